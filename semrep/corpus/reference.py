@@ -1,0 +1,35 @@
+"""The recipe of the reference corpus: one text for each article, book or textbook section."""
+
+from collections.abc import Callable, Iterator
+
+from semrep.corpus import download
+from semrep.corpus.markdown import top_level_paragraphs
+from semrep.corpus.scan import END_OF_TEXT
+from semrep.progress import progress
+
+MIN_WORDS = 100
+
+
+def _articles(extract: str) -> list[str]:
+    """WikiExtractor's format: a <doc> line, the title, then a paragraph on each line."""
+    documents = extract.split("</doc>")[:-1]
+    return [doc.lstrip().split("\n", 2)[2].replace("\n", "\n\n") for doc in documents]
+
+
+_TEXTS_OF: dict[str, Callable[[str], list[str]]] = {
+    "simple_wikipedia": _articles,
+    "childrens_books": lambda book: [book],
+    "openstax": lambda section: [top_level_paragraphs(section)],
+}
+DATASETS = tuple(_TEXTS_OF)
+
+
+def pieces() -> Iterator[str]:
+    """The corpus's texts, each followed by END_OF_TEXT."""
+    files = download.listed(*DATASETS)
+    paths = download.fetch(*DATASETS)
+    with progress("Reading the corpus", sum(file.size for file in files)) as advance:
+        for file, path in zip(files, paths, strict=True):
+            texts = _TEXTS_OF[file.dataset](path.read_bytes().decode())
+            yield END_OF_TEXT.join(texts) + END_OF_TEXT
+            advance(file.size)

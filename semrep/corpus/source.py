@@ -1,0 +1,112 @@
+"""What `corpus=` means: the reference corpus, a user's files, or strings from a program."""
+
+import csv
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import semrep.stimuli
+from semrep import limits
+from semrep.corpus import download, reference
+from semrep.corpus.files import CorpusFiles, strings
+from semrep.corpus.indexed import IndexedCorpus, index_corpus
+from semrep.corpus.tokens import tokenize
+from semrep.errors import SemrepError, existing
+from semrep.formats.tables import read_lines
+from semrep.formats.text import content_suffix
+from semrep.options import CorpusOptions
+from semrep.progress import log
+from semrep.storage import digest, digest_files
+
+REFERENCE = "reference"
+
+
+@cache
+def _stimulus_words() -> frozenset[str]:
+    words = set()
+    for path in Path(semrep.stimuli.__file__).parent.glob("*.csv"):
+        with path.open(encoding="utf-8", newline="") as file:
+            for row in csv.DictReader(file):
+                words.update(tokenize(" ".join(row.values())))
+    return frozenset(words)
+
+
+def words_to_keep(keep_words: str) -> frozenset[str]:
+    """The words that `keep_words=` names: `stimuli`, files and words, with commas between."""
+    words: set[str] = set()
+    for part in [keep_words] if Path(keep_words[:250]).is_file() else keep_words.split(","):
+        if part == "stimuli":
+            words |= _stimulus_words()
+        elif Path(part).suffix or "/" in part or Path(part).is_file():
+            lines = read_lines(existing(part, "keep_words file"), "word", limits.VOCABULARY)
+            words.update(tokenize(" ".join(lines)))
+        else:
+            words.update(tokenize(part))
+    return frozenset(words)
+
+
+class Corpus:
+    """A corpus, and how to read it."""
+
+    def __init__(self, options: CorpusOptions, texts: Iterable[str] | None = None) -> None:
+        self.options = CorpusOptions.part_of(options)
+        self.texts = () if texts is None else texts
+        self.keep_words = words_to_keep(options.keep_words)
+        self.is_reference = texts is None and options.corpus in (None, REFERENCE)
+        if self.is_reference and options.text != "auto":
+            raise SemrepError("The reference corpus has its own texts. Leave out text=.")
+        self.files = CorpusFiles(options) if texts is None and not self.is_reference else None
+
+    @cached_property
+    def key(self) -> str | None:
+        """A hash of the content and of how it is read; None for a program's strings."""
+        if self.files:
+            paths = self.files.paths
+            content = digest(digest_files(paths), list(map(content_suffix, paths)))
+        elif self.is_reference:
+            content = download.content_hash(*reference.DATASETS)
+        else:
+            return None
+        return digest(
+            content, self.options.flat() | {"corpus": None, "keep_words": sorted(self.keep_words)}
+        )
+
+    def read(self) -> IndexedCorpus:
+        """Tokenise the corpus, and say what was read and what was skipped."""
+        options = self.options
+        if self.is_reference:
+            pieces, floor = reference.pieces(), reference.MIN_WORDS
+        else:
+            pieces = self.files.pieces() if self.files else strings(self.texts, options.text)
+            floor = 1
+        indexed = index_corpus(pieces, options.vocabulary, self.keep_words, floor, options.resample)
+        log.info(
+            "Read %s words in %s texts%s; the vocabulary has %s words.",
+            f"{indexed.text_lengths.sum():,}",
+            f"{len(indexed.text_lengths):,}",
+            f" from {self.files.files_read:,} file(s)" if self.files else "",
+            f"{len(indexed.words):,}",
+        )
+        if indexed.short_texts:
+            log.info("Skipped %s texts under %d words.", f"{indexed.short_texts:,}", floor)
+        if indexed.empty_texts and not self.is_reference:
+            log.info("Skipped %s empty lines or texts.", f"{indexed.empty_texts:,}")
+        if self.files:
+            for note, count in self.files.notes.items():
+                log.info("%d file(s) %s.", count, note)
+            if skipped := self.files.skipped:
+                names = ", ".join(skipped[:5]) + (", ..." if len(skipped) > 5 else "")
+                log.info("Skipped %d file(s) of other kinds: %s", len(skipped), names)
+        return indexed
+
+    def provenance(self, indexed: IndexedCorpus) -> dict[str, Any]:
+        """What a space file records of its corpus."""
+        where = str(Path(str(self.options.corpus)).expanduser().absolute()) if self.files else None
+        return {
+            "corpus_key": self.key,
+            "corpus_options": self.options.flat()
+            | {"corpus": REFERENCE if self.is_reference else where},
+            "tokens": int(indexed.text_lengths.sum()),
+            "texts": len(indexed.text_lengths),
+        }

@@ -1,0 +1,65 @@
+"""Bytes to text."""
+
+import bz2
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+import zstandard
+from bs4.dammit import UnicodeDammit
+
+from semrep.errors import SemrepError
+
+_OPENERS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": lambda path: BufferedReader(zstandard.open(path)),
+}
+_DAMAGED = (EOFError, OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError, zipfile.BadZipFile)
+
+
+class NotTextError(SemrepError):
+    """A binary file where text was expected."""
+
+
+def decode(data: bytes, name: object, encoding: str | None = None) -> tuple[str, str]:
+    """The text, with line feeds for line ends, and the encoding it was in."""
+    decoded = UnicodeDammit(
+        data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]
+    )
+    text = decoded.unicode_markup or ""
+    if "\0" in text:
+        raise NotTextError(f"'{name}' is not plain text. Save it as UTF-8 text.")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text, decoded.original_encoding or "utf-8"
+
+
+def content_suffix(path: PurePath) -> str:
+    """The suffix that says what a file holds: .txt for both a.TXT and a.txt.gz."""
+    plain = path.with_suffix("") if path.suffix.lower() in _OPENERS else path
+    return plain.suffix.lower()
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn the failures of reading a damaged file into a message."""
+    try:
+        yield
+    except _DAMAGED as error:
+        raise SemrepError(f"Cannot read '{path}': {error}") from None
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Open a plain or a compressed file."""
+    opener = _OPENERS.get(path.suffix.lower(), lambda plain: plain.open("rb"))
+    with reading(path), opener(path) as file:
+        yield file

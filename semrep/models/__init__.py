@@ -1,0 +1,1 @@
+"""From a tokenised corpus to a HAL or LSA space."""

@@ -1,0 +1,114 @@
+"""HAL's matrix of window counts (Burgess, 1998)."""
+
+import numpy as np
+
+from semrep import parallel
+from semrep.corpus.indexed import IndexedCorpus
+from semrep.corpus.scan import TEXT
+from semrep.native import compiled, lowest_bit, prefetch
+
+_TOKENS_PER_JOB = 1 << 19
+_LOOKAHEAD = 12
+
+
+@compiled
+def _drop_inner_breaks(stream: np.ndarray, tokens: np.ndarray) -> int:
+    """Copy the tokens and the ends of texts, after one more end that guards the start."""
+    tokens[0], written = TEXT, 1
+    for token in stream:
+        tokens[written] = token
+        written += (token >= 0) | (token == TEXT)
+    return written
+
+
+@compiled
+def _list_positions(
+    tokens: np.ndarray, first: int, stop: int, cursors: np.ndarray, positions: np.ndarray
+) -> None:
+    """Note where each of the words `first` to `stop` stands, grouped by word."""
+    for at, token in enumerate(tokens):
+        if first <= token < stop:
+            positions[cursors[token]] = at
+            cursors[token] += 1
+
+
+@compiled
+def _count_rows(
+    tokens: np.ndarray,
+    positions: np.ndarray,
+    offsets: np.ndarray,
+    window: int,
+    size: int,
+    columns: np.ndarray,
+    counts: np.ndarray,
+    row_sizes: np.ndarray,
+) -> int:
+    """Count the rows whose positions `offsets` bounds, and return the number of cells filled."""
+    sums = np.zeros(size + 1, np.int64)  # the last slot takes words outside the vocabulary
+    touched = np.zeros(size // 64 + 1, np.uint64)  # read in order, it spares a sort
+    one, filled = np.uint64(1), 0
+    for row in range(len(row_sizes)):
+        for index in range(offsets[row], offsets[row + 1]):
+            upcoming = positions[min(index + _LOOKAHEAD, len(positions) - 1)]
+            prefetch(tokens, upcoming - 1)
+            prefetch(tokens, upcoming - window)
+            at = positions[index]
+            for distance in range(1, window + 1):
+                token = tokens[np.uint64(at - distance)]
+                if token == TEXT:
+                    break
+                column = np.uint64(token)
+                sums[column] += window - distance + 1
+                touched[column >> np.uint64(6)] |= one << (column & np.uint64(63))
+        before = filled
+        for group, bits in enumerate(touched):
+            while bits:
+                cell = group * 64 + lowest_bit(bits)
+                columns[filled], counts[filled], sums[cell] = cell, sums[cell], 0
+                filled += cell < size
+                bits &= bits - one
+            touched[group] = 0
+        row_sizes[row] = filled - before
+    return filled
+
+
+def window_counts(corpus: IndexedCorpus, window: int) -> dict[str, np.ndarray]:
+    """The matrix as compressed sparse rows: `offsets`, `columns` and `counts`.
+
+    Cell (w, c) sums `window - d + 1` over each c that stands d tokens before w in the same text.
+    """
+    size = len(corpus.words)
+    tokens = np.empty(len(corpus.stream) + 2, np.int32)
+    tokens = tokens[: _drop_inner_breaks(corpus.stream, tokens)]
+    offsets = parallel.offsets_of(corpus.frequencies)
+    positions, cursors = np.empty(offsets[-1], np.int32), offsets.copy()
+    parallel.each(
+        lambda words: _list_positions(tokens, words.start, words.stop, cursors, positions),
+        parallel.balanced(offsets),
+    )
+
+    most_cells = np.minimum(corpus.frequencies * window, size)
+    largest_count = int(corpus.frequencies[0]) * window * (window + 1) // 2
+    count_type = np.int32 if largest_count < 2**31 else np.int64
+    row_sizes = np.empty(size, np.int64)
+
+    def count(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        room = most_cells[rows].sum() + 1
+        columns, counts = np.empty(room, np.int32), np.empty(room, count_type)
+        bounds = offsets[rows.start : rows.stop + 1]
+        filled = _count_rows(
+            tokens, positions, bounds, window, size, columns, counts, row_sizes[rows]
+        )
+        return columns[:filled], counts[:filled]
+
+    # Room for the worst case costs nothing until it is written, and spares a second copy.
+    room = most_cells.sum()
+    columns, counts, filled = np.empty(room, np.int32), np.empty(room, count_type), 0
+    jobs = parallel.balanced(offsets, 1 + int(offsets[-1]) // _TOKENS_PER_JOB)
+    for some_columns, some_counts in parallel.stream(count, jobs):
+        cells = slice(filled, filled + len(some_columns))
+        columns[cells], counts[cells], filled = some_columns, some_counts, cells.stop
+    counts = counts[:filled]
+    if counts.max(initial=0) < 2**31:
+        counts = counts.astype(np.int32, copy=False)
+    return {"offsets": parallel.offsets_of(row_sizes), "columns": columns[:filled], "counts": counts}

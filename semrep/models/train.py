@@ -1,0 +1,127 @@
+"""Training: a corpus and options in, a space out."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from semrep import __version__
+from semrep.corpus.source import Corpus
+from semrep.errors import SemrepError
+from semrep.models import hal
+from semrep.options import DEFAULT_DIMENSIONS, SpaceOptions
+from semrep.progress import log
+from semrep.spaces.base import Space
+from semrep.spaces.dense import DenseSpace
+from semrep.spaces.hal import HalSpace
+from semrep.storage import digest
+
+# Raise this when a change to reading, tokenising or training changes the spaces.
+ALGORITHM_VERSION = 1
+
+
+def training_key(model: str, corpus: Corpus, options: SpaceOptions) -> str | None:
+    """A hash of all that decides a trained space, if its corpus has one."""
+    settings = options.hal.window if model == "hal" else options.lsa.flat()
+    return corpus.key and digest(ALGORITHM_VERSION, model, corpus.key, settings)
+
+
+def train(model: str, corpus: Corpus, options: SpaceOptions, fewest: int | None = None) -> Space:
+    """Train HAL or LSA. LSA may come out with as few as `fewest` dimensions, on a small corpus."""
+    indexed = corpus.read()
+    provenance = {
+        "model": model,
+        "semrep": __version__,
+        "training_key": training_key(model, corpus, options),
+        **corpus.provenance(indexed),
+    }
+    words, frequencies = indexed.words, indexed.frequencies
+    if model == "hal":
+        counts = hal.window_counts(indexed, options.hal.window)
+        return HalSpace(words, counts, frequencies, provenance | {"window": options.hal.window})
+
+    from semrep.models import lsa
+
+    matrix, weights = lsa.weighted_matrix(indexed, options.lsa.passage_words)
+    del indexed
+    passages, wanted = matrix.shape[0], options.lsa.dimensions or DEFAULT_DIMENSIONS
+    log.info("Made %s passages.", f"{passages:,}")
+    if (fewest or wanted) > min(matrix.shape):
+        raise SemrepError(
+            f"This corpus has {passages:,} passages and {len(words):,} different words, too few "
+            f"for {fewest or wanted} dimensions. Use lsa.dimensions={min(matrix.shape)} or less."
+        )
+    vectors, values = lsa.word_vectors(matrix, weights, min(wanted, *matrix.shape))
+    provenance |= {
+        "passages": passages,
+        "passage_words": options.lsa.passage_words,
+        "singular_values": values.tolist(),
+    }
+    return DenseSpace(words, vectors, frequencies, provenance)
+
+
+def _train(model: str, corpus: Any, changes: dict[str, Any]) -> Space:
+    is_path = isinstance(corpus, str | os.PathLike)
+    options = SpaceOptions().changed({**changes, "corpus": os.fspath(corpus) if is_path else None})
+    return train(model, Corpus(options, None if is_path else corpus), options)
+
+
+def train_hal(
+    corpus: str | os.PathLike[str] | Iterable[str],
+    window: int = 10,
+    *,
+    elements: int | None = None,
+    ppmi: bool = False,
+    **options: Any,
+) -> Space:
+    """Train HAL, the model of Burgess (1998).
+
+    Parameters
+    ----------
+    corpus
+        "reference"; a file, folder or glob; or an iterable of strings, each a text.
+    window
+        How many words before each word are counted.
+    elements
+        Keep only this many elements, those of highest variance.
+    ppmi
+        Weight the counts by positive pointwise mutual information.
+    **options
+        `vocabulary`, `keep_words`, `text`, `column`, `encoding` or `resample`.
+
+    Examples
+    --------
+    >>> hal = train_hal(["the horse raced past the barn fell"], window=5)
+    >>> hal.window_counts(["barn"], ["the"]).tolist()
+    [6]
+    """
+    space = _train("hal", corpus, {**options, "hal.window": window, "hal.elements": elements})
+    assert isinstance(space, HalSpace)
+    return space.derived(ppmi, elements)
+
+
+def train_lsa(
+    corpus: str | os.PathLike[str] | Iterable[str],
+    dimensions: int = DEFAULT_DIMENSIONS,
+    *,
+    passage_words: int = 200,
+    **options: Any,
+) -> Space:
+    """Train LSA, as Kintsch (2001) used it.
+
+    Parameters
+    ----------
+    corpus, **options
+        As for `train_hal`.
+    dimensions
+        How many singular vectors to keep.
+    passage_words
+        A text's paragraphs are joined until a passage has this many words.
+
+    Examples
+    --------
+    >>> lsa = train_lsa(["cats purr", "cats nap", "dogs bark"], dimensions=2)
+    >>> round(lsa.similarity("purr", "nap"), 2)
+    1.0
+    """
+    changes = {"lsa.dimensions": dimensions, "lsa.passage_words": passage_words}
+    return _train("lsa", corpus, options | changes)

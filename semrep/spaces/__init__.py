@@ -1,0 +1,1 @@
+"""Semantic spaces: their interface, their files and their cache."""

@@ -1,0 +1,295 @@
+"""The interface that studies and queries see, whatever the model."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import xxhash
+from scipy import sparse
+
+from semrep import limits, parallel
+from semrep.errors import SemrepError, UnknownWordError
+from semrep.options import DistanceOptions
+from semrep.spaces.neighbors import NeighborIndex
+from semrep.spaces.vocabulary import Vocabulary
+from semrep.storage import digest
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+HAL_LENGTH = 666.0
+DECIMALS = 13  # cosines are rounded, so that equal ones tie and a word's own is exactly 1
+_RANDOM_PAIRS = 20_000
+_DENSE_CELLS = 1 << 22
+
+# A batch of weighted sums of words: a row for each sum and a column for each word. Phrases,
+# centroids and predications are all such sums, so none needs its long vector written out.
+Terms = sparse.csr_array
+Texts = Terms | Iterable[str]
+
+
+def row_sums(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    rows = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    return np.bincount(rows, values, len(offsets) - 1)
+
+
+def as_cosines(dots: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Dot products over products of lengths. A vector of length zero has no cosine."""
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.where(lengths > 0, dots / lengths, np.nan).round(DECIMALS).clip(-1, 1)
+
+
+def euclidean(cosines: np.ndarray) -> np.ndarray:
+    """The distance between vectors of length 666 that have these cosines."""
+    return HAL_LENGTH * np.sqrt(2 - 2 * cosines)
+
+
+class Space(ABC):
+    """Words and their vectors.
+
+    Methods in the singular take words or phrases. Those in the plural take batches: lists of
+    words or phrases, or the `Terms` that composition returns. A phrase is the sum of its words.
+
+    Attributes
+    ----------
+    words
+        The vocabulary, most frequent first.
+    frequencies
+        Each word's count in the corpus, or None for imported vectors.
+    provenance
+        How the space was made.
+    """
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        frequencies: np.ndarray | None = None,
+        provenance: dict[str, Any] | None = None,
+    ) -> None:
+        self.words = list(words)
+        self.frequencies = frequencies
+        self.provenance = {"model": "imported"} | (provenance or {})
+        self.name: str = self.model
+
+    @property
+    def model(self) -> str:
+        """hal, lsa or imported."""
+        return self.provenance["model"]
+
+    @property
+    @abstractmethod
+    def dimensions(self) -> int:
+        """The number of elements in a vector."""
+
+    @property
+    @abstractmethod
+    def word_lengths(self) -> np.ndarray:
+        """The length of each word's vector."""
+
+    @abstractmethod
+    def vectors(self, texts: Texts) -> np.ndarray:
+        """A row for each text. HAL's rows are long, so ask for few at a time."""
+
+    @abstractmethod
+    def word_dots(self, terms: Terms, offsets: np.ndarray, ids: np.ndarray) -> np.ndarray:
+        """Term i's dot products with the words `ids[offsets[i]:offsets[i + 1]]`."""
+
+    @abstractmethod
+    def cross_dots(self, terms: Terms, ids: np.ndarray | None = None) -> np.ndarray:
+        """Each term's dot products with these words, or in single precision with every word."""
+
+    @abstractmethod
+    def element_variances(self) -> np.ndarray:
+        """Each element's variance over the words."""
+
+    @abstractmethod
+    def reduced(self, elements: int) -> "Space":
+        """The space of this many elements, those of highest variance."""
+
+    @abstractmethod
+    def arrays(self) -> dict[str, np.ndarray]:
+        """What a file needs to hold beside the words and their frequencies."""
+
+    def most_variable(self, elements: int) -> np.ndarray:
+        """The elements of highest variance, highest first."""
+        if elements > self.dimensions:
+            raise SemrepError(
+                f"This space has {self.dimensions:,} elements, so {elements:,} cannot be kept. "
+                f"Use {self.dimensions} or less."
+            )
+        return np.argsort(-self.element_variances(), kind="stable")[:elements]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.words, self.word_lengths > 0)
+
+    @cached_property
+    def content_hash(self) -> str:
+        hashes = [xxhash.xxh3_128_hexdigest(array.ravel()) for array in self.arrays().values()]
+        return digest(self.words, hashes, self.provenance)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, text: str) -> bool:
+        return not self.vocabulary.unknown(text)
+
+    def __repr__(self) -> str:
+        return f"<Space {self.name}: {len(self):,} words, {self.dimensions:,} dimensions>"
+
+    def terms(self, texts: Texts) -> Terms:
+        """Texts as sums of words. An empty text is an empty sum."""
+        if isinstance(texts, Terms):
+            return texts
+        texts = [texts] if isinstance(texts, str) else list(texts)
+        ids = list(map(self.vocabulary.known.get, texts))
+        offsets = np.arange(len(texts) + 1)
+        if None in ids:
+            phrases = [self.vocabulary.ids(text) if text else [] for text in texts]
+            ids, offsets = list(chain(*phrases)), parallel.offsets_of(list(map(len, phrases)))
+        indices = np.array(ids, dtype=np.int64)
+        return Terms((np.ones(len(indices)), indices, offsets), (len(texts), len(self)))
+
+    def _term(self, text: str) -> Terms:
+        if not text.strip():
+            raise UnknownWordError("Give a word: the text is empty.")
+        return self.terms([text])
+
+    def _dots(self, a: Terms, b: Terms) -> np.ndarray:
+        return row_sums(self.word_dots(a, b.indptr, b.indices) * b.data, b.indptr)
+
+    def lengths(self, texts: Texts) -> np.ndarray:
+        """The length of each text's vector."""
+        terms = self.terms(texts)
+        lengths = row_sums(np.abs(terms.data) * self.word_lengths[terms.indices], terms.indptr)
+        if (sums := np.flatnonzero(np.diff(terms.indptr) > 1)).size:
+            lengths[sums] = np.sqrt(self._dots(terms[sums], terms[sums]).clip(0))
+        return lengths
+
+    def _paired(self, a: Texts, b: Texts) -> tuple[Terms, Terms]:
+        a, b = self.terms(a), self.terms(b)
+        if a.shape != b.shape:
+            raise SemrepError(f"Cannot pair {a.shape[0]} texts with {b.shape[0]}.")
+        return a, b
+
+    def cosines(self, a: Texts, b: Texts) -> np.ndarray:
+        """The cosine of each text in `a` with its partner in `b`."""
+        a, b = self._paired(a, b)
+        return as_cosines(self._dots(a, b), self.lengths(a) * self.lengths(b))
+
+    def word_cosines(self, texts: Texts, ids: np.ndarray) -> np.ndarray:
+        """The cosines of each text with the words in its row of `ids`."""
+        terms = self.terms(texts)
+        dots = self.word_dots(terms, np.arange(len(ids) + 1) * ids.shape[1], ids.ravel())
+        lengths = self.lengths(terms)[:, np.newaxis] * self.word_lengths[ids]
+        return as_cosines(dots.reshape(ids.shape), lengths)
+
+    def cosine_matrix(self, a: Texts, b: Texts | None = None) -> np.ndarray:
+        """The cosine of every text in `a` with every text in `b`, by default `a` again."""
+        a = self.terms(a)
+        b = a if b is None else self.terms(b)
+        limits.check(a.shape[0] * b.shape[0], limits.MATRIX_WORDS**2, "cells in the matrix")
+        ids = np.unique(b.indices)
+        dots = self.cross_dots(a, ids) @ b[:, ids].T
+        return as_cosines(dots, np.outer(self.lengths(a), self.lengths(b)))
+
+    def dense_spans(self, count: int) -> list[slice]:
+        """Batches of `count` texts that are small enough to write out as vectors."""
+        return parallel.spans(count, max(1, _DENSE_CELLS // self.dimensions))
+
+    def scaled_vectors(self, texts: Texts) -> np.ndarray:
+        """Vectors at length 666."""
+        terms = self.terms(texts)
+        return self.vectors(terms) * (HAL_LENGTH / self.lengths(terms))[:, np.newaxis]
+
+    def distances(self, a: Texts, b: Texts, r: float = 2) -> np.ndarray:
+        """The Minkowski distance of each text in `a` from its partner in `b`, at length 666."""
+        r = DistanceOptions().changed({"r": r}).r
+        a, b = self._paired(a, b)
+        if r == 2:
+            return euclidean(self.cosines(a, b))
+        return self.minkowski(a, b, r)
+
+    def minkowski(self, a: Terms, b: Terms, r: float) -> np.ndarray:
+        """`distances` for an exponent other than 2."""
+        distances = np.empty(a.shape[0])
+        for span in self.dense_spans(a.shape[0]):
+            gaps = np.abs(self.scaled_vectors(a[span]) - self.scaled_vectors(b[span]))
+            # Dividing by the largest gap keeps high powers from overflowing.
+            largest = gaps.max(axis=1, keepdims=True, initial=1e-300)
+            powers = np.power(gaps / largest, r, out=gaps, where=gaps > 0)
+            distances[span] = largest[:, 0] * powers.sum(axis=1) ** (1 / r)
+        return distances
+
+    def distance_matrix(self, texts: Texts, r: float = 2) -> np.ndarray:
+        """The distance between every two texts."""
+        terms = self.terms(texts)
+        if r == 2:
+            distances = np.triu(euclidean(self.cosine_matrix(terms)), 1)
+        else:
+            limits.check(terms.shape[0], limits.MATRIX_WORDS, "words in the matrix")
+            first, second = np.triu_indices(terms.shape[0], 1)
+            distances = np.zeros((terms.shape[0],) * 2)
+            distances[first, second] = self.distances(terms[first], terms[second], r)
+        return distances + distances.T
+
+    @cached_property
+    def _neighbor_index(self) -> NeighborIndex:
+        return NeighborIndex(self)
+
+    def neighborhoods(
+        self, texts: Texts, n: int, min_frequency: int = 0
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The ids and the cosines of each text's `n` nearest words, nearest first."""
+        return self._neighbor_index.nearest(self.terms(texts), n, min_frequency)
+
+    @cached_property
+    def random_cosines(self) -> np.ndarray:
+        """The cosines of a fixed random sample of pairs of different words."""
+        ids = np.flatnonzero(self.word_lengths)
+        pairs = np.random.default_rng(0).choice(ids, (_RANDOM_PAIRS, 2))
+        first, second = pairs[pairs[:, 0] != pairs[:, 1]].T
+        return self.word_cosines([self.words[i] for i in first], second[:, np.newaxis])[:, 0]
+
+    def rarest_frequencies(self, texts: Texts) -> np.ndarray:
+        """The corpus frequency of each text's rarest word; NaN where there is none."""
+        terms = self.terms(texts)
+        rarest, filled = np.full(terms.shape[0], np.nan), np.diff(terms.indptr) > 0
+        if self.frequencies is not None and filled.any():
+            starts = terms.indptr[:-1][filled]
+            rarest[filled] = np.minimum.reduceat(self.frequencies[terms.indices], starts)
+        return rarest
+
+    def vector(self, text: str) -> np.ndarray:
+        """The vector of a word or phrase."""
+        return self.vectors(self._term(text))[0]
+
+    def similarity(self, a: str, b: str) -> float:
+        """The cosine of two words or phrases."""
+        return float(self.cosines(self._term(a), self._term(b))[0])
+
+    def distance(self, a: str, b: str, r: float = 2) -> float:
+        """The Minkowski distance between two words or phrases, scaled to length 666."""
+        return float(self.distances(self._term(a), self._term(b), r)[0])
+
+    def neighbors(self, text: str, n: int = 20, min_frequency: int = 0) -> "pd.DataFrame":
+        """The nearest words, with `cosine`, `distance` and `frequency`. A word itself is first."""
+        from semrep.queries import neighbors
+
+        self._term(text)
+        return neighbors(self, [text], n, min_frequency).drop(columns=["query", "rank", "note"])
+
+    def save(
+        self, path: str | os.PathLike[str], *, overwrite: bool = False, compact: bool = False
+    ) -> None:
+        """Write the space to one file, which `semrep.load` reads.
+
+        `compact` makes it several times smaller, and keeps LSA in half precision.
+        """
+        from semrep.spaces.file import save
+
+        save(self, path, overwrite, compact)

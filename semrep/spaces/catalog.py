@@ -1,0 +1,199 @@
+"""What `space=` means: a bundled space, one to train, or a file."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cachetools import LRUCache
+
+from semrep.errors import SemrepError, existing
+from semrep.options import DEFAULT_DIMENSIONS, CorpusOptions, SpaceOptions
+from semrep.spaces import file
+from semrep.spaces.base import Space
+from semrep.spaces.cache import cached
+from semrep.spaces.dense import DenseSpace
+from semrep.storage import digest, digest_files
+
+if TYPE_CHECKING:
+    from semrep.corpus.source import Corpus
+    from semrep.spaces.hal import HalSpace
+
+BUNDLED = {
+    "lsa": "LSA, 300 dimensions",
+    "hal": "HAL, window 10",
+    "hal_ppmi": "HAL's counts, weighted by PPMI",
+}
+_DEFAULTS = SpaceOptions().flat()
+_IN_MEMORY: LRUCache[str, Space] = LRUCache(4)
+
+
+def options_used_by(space: str) -> set[str]:
+    """The options that make a difference to this space."""
+    if space not in BUNDLED:
+        provenance = file.stored_provenance(Path(space).expanduser()) or {}
+        return {"space", "hal.elements" if provenance.get("model") == "hal" else "lsa.dimensions"}
+    own = {name for name in _DEFAULTS if name.startswith(space[:3] + ".")}
+    return {"space", *own, *CorpusOptions.specs()}
+
+
+def refuse_unused(options: SpaceOptions) -> None:
+    """Raise an error if an option was set that the space ignores."""
+    used = options_used_by(options.space)
+    for name, value in SpaceOptions.part_of(options).flat().items():
+        if name not in used and value != _DEFAULTS[name]:
+            raise SemrepError(
+                f"{name}= has no effect on the space '{options.space}'. Leave it out, "
+                f"or use space={'hal' if name.startswith('hal.') else 'lsa'}."
+            )
+
+
+@dataclass
+class SpaceSource:
+    """A way to get a space. It is cheap to make, and can be sent to another process."""
+
+    options: SpaceOptions
+    given: Space | None = field(default=None, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.given.name if self.given else self.options.space
+
+    @property
+    def _model(self) -> str:
+        return self.options.space[:3]
+
+    @cached_property
+    def _training(self) -> SpaceOptions:
+        """The options to train with. Fewer dimensions are a slice of the usual number."""
+        dimensions = max(self.options.lsa.dimensions or 0, DEFAULT_DIMENSIONS)
+        return self.options.changed({"lsa.dimensions": dimensions, "hal.elements": None})
+
+    @cached_property
+    def _path(self) -> Path | None:
+        """The file to read, or None if the space is trained."""
+        if self.options.space not in BUNDLED:
+            path = existing(self.options.space, "space", also=BUNDLED)
+            if path.is_dir():
+                raise SemrepError(f"'{path}' is a folder. To train on it, use corpus={path}.")
+            return path
+        wanted, usual = self._training.flat(), _DEFAULTS | {"lsa.dimensions": DEFAULT_DIMENSIONS}
+        if all(wanted[name] == usual[name] for name in options_used_by(self._model) - {"space"}):
+            return Path(__file__).with_name("bundled") / f"{self._model}.semrep"
+        return None
+
+    @cached_property
+    def _corpus(self) -> "Corpus":
+        from semrep.corpus.source import Corpus
+
+        return Corpus(self.options)
+
+    @cached_property
+    def base_key(self) -> str:
+        """A hash of the space before any slice or weighting."""
+        if self.given:
+            return self.given.content_hash
+        if self._path:
+            return digest_files([self._path])
+        from semrep.models.train import training_key
+
+        return str(training_key(self._model, self._corpus, self._training))
+
+    @cached_property
+    def key(self) -> str:
+        """A hash of the space, known without making it."""
+        used, flat = self.used_options(), self.options.flat()
+        derivation = [flat[name] for name in ("hal.elements", "lsa.dimensions") if name in used]
+        is_ppmi = not self.given and self.options.space == "hal_ppmi"
+        if is_ppmi or any(derivation):
+            return digest(self.base_key, is_ppmi, derivation)
+        return self.base_key
+
+    def used_options(self) -> set[str]:
+        if self.given:
+            return {"space", "hal.elements" if self.given.model == "hal" else "lsa.dimensions"}
+        return options_used_by(self.options.space)
+
+    def _base(self) -> Space:
+        if self.given:
+            return self.given
+        if self._path and file.is_space_file(self._path):
+            return file.read(self._path)
+        if path := self._path:
+            from semrep.formats.vectors import IMPORT_VERSION, import_vectors
+
+            return cached(digest(IMPORT_VERSION, self.base_key), lambda: import_vectors(path))
+        from semrep.models.train import train
+
+        fewest = self.options.lsa.dimensions or DEFAULT_DIMENSIONS
+        return cached(self.base_key, lambda: train(self._model, self._corpus, self._training, fewest))
+
+    def derive(self, base: Any) -> Space:
+        """Slice or weight a space as the options say."""
+        if isinstance(base, DenseSpace):
+            named = not self.given and self.options.space in BUNDLED
+            usual = DEFAULT_DIMENSIONS if named else base.dimensions
+            return base.first(self.options.lsa.dimensions or usual)
+        is_ppmi = base.ppmi or (not self.given and self.options.space == "hal_ppmi")
+        return base.derived(is_ppmi, self.options.hal.elements or base.elements)
+
+    def load(self) -> Space:
+        if self.given:
+            return self.derive(self.given)
+        if self.key not in _IN_MEMORY or self.key == self.base_key:
+            if self.base_key not in _IN_MEMORY:
+                _IN_MEMORY[self.base_key] = self._base()
+            _IN_MEMORY[self.key] = self.derive(_IN_MEMORY[self.base_key])
+        space = _IN_MEMORY[self.key]
+        space.name = self.name
+        return space
+
+    def window_counts(self) -> "HalSpace | None":
+        """HAL's counts on this space's corpus, if that corpus can be had."""
+        from semrep.spaces.hal import HalSpace
+
+        space = self.load()
+        if isinstance(space, HalSpace):
+            return space
+        as_hal = {"space": "hal", "hal.elements": None}
+        if not self.given and self.options.space in BUNDLED:
+            source = SpaceSource(self.options.changed(as_hal))
+        elif key := space.provenance.get("corpus_key"):
+            recorded = dict(space.provenance["corpus_options"])
+            if recorded["corpus"] == "reference":
+                recorded["corpus"] = None
+            source = SpaceSource(self.options.changed(recorded | as_hal))
+            try:
+                if source._corpus.key != key:
+                    return None
+            except SemrepError:
+                return None
+        else:
+            return None
+        counts = source.load()
+        return counts if isinstance(counts, HalSpace) else None
+
+
+def load(space: str | os.PathLike[str] = "lsa", **options: Any) -> Space:
+    """Open a space.
+
+    Parameters
+    ----------
+    space
+        "lsa", "hal" or "hal_ppmi"; a file that `Space.save` wrote; or a file of vectors from
+        word2vec, GloVe, fastText, a spreadsheet or R's LSAfun.
+    **options
+        Training options, as on the command line: `corpus="texts"`, `lsa={"dimensions": 100}`.
+        A space that needs training is trained once and cached.
+
+    Examples
+    --------
+    >>> load("lsa", lsa={"dimensions": 100}).vector("horse").shape
+    (100,)
+    """
+    chosen = SpaceOptions().changed({"space": os.fspath(space), **options})
+    source = SpaceSource(chosen)
+    source.base_key  # noqa: B018  (a missing file is the first thing to report)
+    refuse_unused(chosen)
+    return source.load()

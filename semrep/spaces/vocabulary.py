@@ -1,0 +1,58 @@
+"""Finding the words of a text in a space."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from semrep.corpus.tokens import normalize, stimulus_words
+from semrep.errors import UnknownWordError, suggest
+
+
+class Vocabulary:
+    """The words that have a vector. One of length zero has no direction, and counts as unknown."""
+
+    def __init__(self, words: Sequence[str], has_vector: np.ndarray) -> None:
+        self.known = dict(zip(words, range(len(words)), strict=True))
+        self.without_vector = {words[i] for i in np.flatnonzero(~has_vector)}
+        for word in self.without_vector:
+            del self.known[word]
+
+    def split(self, text: str) -> list[str]:
+        """The text's words. Imported vocabularies may hold "ice cream" or "x-ray" whole."""
+        if text in self.known:
+            return [text]
+        pieces = normalize(text).split()
+        for whole in (" ".join(pieces), "_".join(pieces)):
+            if whole in self.known:
+                return [whole]
+        return [
+            word
+            for piece in pieces
+            for word in ([piece] if piece in self.known else stimulus_words(piece))
+        ]
+
+    def unknown(self, text: str) -> list[str]:
+        """The text's unknown words; the text itself if it has no word at all."""
+        words = self.split(text)
+        return [word for word in words if word not in self.known] if words else [text]
+
+    def ids(self, text: str) -> list[int]:
+        """The positions of the text's words, or an error that suggests near spellings."""
+        if unknown := self.unknown(text):
+            raise UnknownWordError(" ".join(map(self._explain, unknown[:3])))
+        return [self.known[word] for word in self.split(text)]
+
+    def _explain(self, word: str) -> str:
+        if word in self.without_vector:
+            return f"'{word}' is in the corpus, but its vector is all zeros. Try another word."
+        return f"Unknown word '{word}'. {self.suggestion(word) or 'Try a more common word.'}"
+
+    def suggestion(self, word: str) -> str:
+        """A sentence that names near spellings, or nothing."""
+        # Comparing with every word would take a second, and a near spelling keeps an end or two.
+        similar = (
+            known
+            for known in self.known
+            if (known[0] == word[:1] or known[-3:] == word[-3:]) and abs(len(known) - len(word)) < 3
+        )
+        return suggest(word, similar)

@@ -1,0 +1,64 @@
+"""Writing files whole or not at all, and naming things by their content."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import xxhash
+from platformdirs import user_cache_path
+
+from semrep.errors import SemrepError
+
+
+def cache_folder(part: str) -> Path:
+    """Where trained spaces or downloads are kept; SEMREP_CACHE overrides the default."""
+    return Path(os.environ.get("SEMREP_CACHE") or user_cache_path("semrep")) / part
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` once it is written without error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{secrets.token_hex(6)}.partial")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def refusal_to_replace(path: Path, what: str = "already exists") -> SemrepError:
+    return SemrepError(f"'{path}' {what}. Choose another out=, or add overwrite=true.")
+
+
+@contextmanager
+def new_file(path: str | Path, overwrite: bool) -> Iterator[Path]:
+    """Like `atomic`, but an existing file with other content is kept unless `overwrite`."""
+    path = Path(path).expanduser()
+    if path.is_dir():
+        raise SemrepError(f"'{path}' is a folder. Give out= the name of a file.")
+    with atomic(path) as scratch:
+        yield scratch
+        if path.exists() and not overwrite and digest_files([path]) != digest_files([scratch]):
+            raise refusal_to_replace(path)
+
+
+def digest(*values: Any) -> str:
+    """A hash of values that JSON can hold."""
+    return xxhash.xxh3_128_hexdigest(json.dumps(values, sort_keys=True, default=str).encode())
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    """A hash of these files' content, whatever their names."""
+    hashes = []
+    for path in paths:
+        running = xxhash.xxh3_128()
+        with path.open("rb") as file:
+            while block := file.read(1 << 20):
+                running.update(block)
+        hashes.append(running.hexdigest())
+    return digest(hashes)
