@@ -1,8 +1,11 @@
 """Errors that are the user's to fix, and the suggestions that go with them."""
 
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
+
+USER_MODULE = "_semrep_study_"  # starts the name of a user's own study module
 
 
 class SemrepError(ValueError):
@@ -39,3 +42,14 @@ def existing(path: str | Path, kind: str, also: Iterable[str] = ()) -> Path:
     advice = f"Check the path{''.join(f', or use {name}' for name in also)}."
     advice = suggest(path.name, [*also, *siblings], advice)
     raise SemrepError(f"Cannot find the {kind} '{path}'. {advice}")
+
+
+def describe_failure(error: BaseException) -> str:
+    """An error in one line, with its place in a user's own study if it arose there."""
+    if isinstance(error, SemrepError):
+        return str(error)
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").startswith(USER_MODULE):
+            place = f" ('{frame.f_code.co_filename}', line {line})"
+    return f"{type(error).__name__}: {error}{place}"

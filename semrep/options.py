@@ -35,7 +35,9 @@ def value_type(spec: dataclasses.Field[Any]) -> Any:
 def _checked(name: str, spec: dataclasses.Field[Any], value: Any) -> Any:
     """A typed or given value as the option's own type, if it is in range."""
     kind, rules = value_type(spec), spec.metadata
-    if type(None) in get_args(spec.type) and (value is None or (kind is not str and value == "null")):
+    if type(None) in get_args(spec.type) and (
+        value is None or (kind is not str and value == "null")
+    ):
         return None
     if kind is str and isinstance(value, bool):
         raise SemrepError(f"{name} must be text. In YAML, put quotes around words like no and on.")

@@ -12,7 +12,9 @@ _SECONDS_BETWEEN_LINES = 3
 
 
 @contextmanager
-def progress(description: str, total: float, quick: bool = False) -> Iterator[Callable[[float], None]]:
+def progress(
+    description: str, total: float, quick: bool = False
+) -> Iterator[Callable[[float], None]]:
     """Yield a function to call with each amount of work done.
 
     A terminal gets a bar; a log file gets a line every few seconds, as does `quick` work.

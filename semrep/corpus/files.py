@@ -168,7 +168,9 @@ class CorpusFiles:
             except ValueError:
                 raise SemrepError(f"'{name}', line {number} is not JSON.") from None
             fields = record if isinstance(record, dict) else {column: record}
-            keys = [column] if column in fields else [k for k in fields if k.lower() == column.lower()]
+            keys = (
+                [column] if column in fields else [k for k in fields if k.lower() == column.lower()]
+            )
             if not keys or not isinstance(fields[keys[0]], str | None):
                 raise SemrepError(
                     f"'{name}', line {number} has no text under '{column}'. Name its key with "

@@ -111,4 +111,8 @@ def window_counts(corpus: IndexedCorpus, window: int) -> dict[str, np.ndarray]:
     counts = counts[:filled]
     if counts.max(initial=0) < 2**31:
         counts = counts.astype(np.int32, copy=False)
-    return {"offsets": parallel.offsets_of(row_sizes), "columns": columns[:filled], "counts": counts}
+    return {
+        "offsets": parallel.offsets_of(row_sizes),
+        "columns": columns[:filled],
+        "counts": counts,
+    }

@@ -21,7 +21,8 @@ ALGORITHM_VERSION = 1
 
 def training_key(model: str, corpus: Corpus, options: SpaceOptions) -> str | None:
     """A hash of all that decides a trained space, if its corpus has one."""
-    settings = options.hal.window if model == "hal" else options.lsa.flat()
+    dimensions = options.lsa.dimensions or DEFAULT_DIMENSIONS
+    settings = [options.hal.window] if model == "hal" else [dimensions, options.lsa.passage_words]
     return corpus.key and digest(ALGORITHM_VERSION, model, corpus.key, settings)
 
 

@@ -25,6 +25,7 @@ HAL_LENGTH = 666.0
 DECIMALS = 13  # cosines are rounded, so that equal ones tie and a word's own is exactly 1
 _RANDOM_PAIRS = 20_000
 _DENSE_CELLS = 1 << 22
+_WORTH_GROUPING = 500
 
 # A batch of weighted sums of words: a row for each sum and a column for each word. Phrases,
 # centroids and predications are all such sums, so none needs its long vector written out.
@@ -154,13 +155,21 @@ class Space(ABC):
         indices = np.array(ids, dtype=np.int64)
         return Terms((np.ones(len(indices)), indices, offsets), (len(texts), len(self)))
 
-    def _term(self, text: str) -> Terms:
+    def term(self, text: str) -> Terms:
         if not text.strip():
             raise UnknownWordError("Give a word: the text is empty.")
         return self.terms([text])
 
     def _dots(self, a: Terms, b: Terms) -> np.ndarray:
-        return row_sums(self.word_dots(a, b.indptr, b.indices) * b.data, b.indptr)
+        offsets = b.indptr
+        if a.shape[0] > _WORTH_GROUPING and (np.diff(a.indptr) == 1).all():
+            # A run of the same word is one query, which spares HAL writing out its vector again.
+            starts = np.flatnonzero(
+                np.diff(a.indices, prepend=-1) | (np.diff(a.data, prepend=0) != 0)
+            )
+            if 2 * len(starts) < a.shape[0]:
+                a, offsets = a[starts], offsets[np.append(starts, a.shape[0])]
+        return row_sums(self.word_dots(a, offsets, b.indices) * b.data, b.indptr)
 
     def lengths(self, texts: Texts) -> np.ndarray:
         """The length of each text's vector."""
@@ -266,21 +275,21 @@ class Space(ABC):
 
     def vector(self, text: str) -> np.ndarray:
         """The vector of a word or phrase."""
-        return self.vectors(self._term(text))[0]
+        return self.vectors(self.term(text))[0]
 
     def similarity(self, a: str, b: str) -> float:
         """The cosine of two words or phrases."""
-        return float(self.cosines(self._term(a), self._term(b))[0])
+        return float(self.cosines(self.term(a), self.term(b))[0])
 
     def distance(self, a: str, b: str, r: float = 2) -> float:
         """The Minkowski distance between two words or phrases, scaled to length 666."""
-        return float(self.distances(self._term(a), self._term(b), r)[0])
+        return float(self.distances(self.term(a), self.term(b), r)[0])
 
     def neighbors(self, text: str, n: int = 20, min_frequency: int = 0) -> "pd.DataFrame":
         """The nearest words, with `cosine`, `distance` and `frequency`. A word itself is first."""
         from semrep.queries import neighbors
 
-        self._term(text)
+        self.term(text)
         return neighbors(self, [text], n, min_frequency).drop(columns=["query", "rank", "note"])
 
     def save(

@@ -74,6 +74,8 @@ class SpaceSource:
     def _path(self) -> Path | None:
         """The file to read, or None if the space is trained."""
         if self.options.space not in BUNDLED:
+            if set(self.options.space.split(",")) <= set(BUNDLED):
+                raise SemrepError("This takes one space. For several, use semrep compare.")
             path = existing(self.options.space, "space", also=BUNDLED)
             if path.is_dir():
                 raise SemrepError(f"'{path}' is a folder. To train on it, use corpus={path}.")
@@ -82,6 +84,11 @@ class SpaceSource:
         if all(wanted[name] == usual[name] for name in options_used_by(self._model) - {"space"}):
             return Path(__file__).with_name("bundled") / f"{self._model}.semrep"
         return None
+
+    def find(self) -> None:
+        """Raise an error if `space=` names nothing."""
+        if not self.given:
+            self._path  # noqa: B018
 
     @cached_property
     def _corpus(self) -> "Corpus":
@@ -127,7 +134,9 @@ class SpaceSource:
         from semrep.models.train import train
 
         fewest = self.options.lsa.dimensions or DEFAULT_DIMENSIONS
-        return cached(self.base_key, lambda: train(self._model, self._corpus, self._training, fewest))
+        return cached(
+            self.base_key, lambda: train(self._model, self._corpus, self._training, fewest)
+        )
 
     def derive(self, base: Any) -> Space:
         """Slice or weight a space as the options say."""
@@ -192,8 +201,12 @@ def load(space: str | os.PathLike[str] = "lsa", **options: Any) -> Space:
     >>> load("lsa", lsa={"dimensions": 100}).vector("horse").shape
     (100,)
     """
-    chosen = SpaceOptions().changed({"space": os.fspath(space), **options})
-    source = SpaceSource(chosen)
-    source.base_key  # noqa: B018  (a missing file is the first thing to report)
-    refuse_unused(chosen)
+    return load_with(SpaceOptions().changed({"space": os.fspath(space), **options}))
+
+
+def load_with(options: SpaceOptions) -> Space:
+    """The space that these options describe."""
+    source = SpaceSource(options)
+    source.find()
+    refuse_unused(options)
     return source.load()

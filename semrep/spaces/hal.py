@@ -12,6 +12,7 @@ from semrep.models.products import multiply, zero_block
 from semrep.native import LANES
 from semrep.spaces import hal_kernels as kernels
 from semrep.spaces.base import HAL_LENGTH, Space, Terms, Texts
+from semrep.spaces.vocabulary import Vocabulary
 
 _FEW_WORDS = 200
 
@@ -69,10 +70,9 @@ class HalSpace(Space):
 
     def window_counts(self, words: Iterable[str], before: Iterable[str]) -> np.ndarray:
         """The count of each word in `before` in the window that precedes its partner."""
-        index = {word: position for position, word in enumerate(self.words)}
-        split = self.vocabulary.split
-        pairs = [(split(a)[0], split(b)[0]) for a, b in zip(words, before, strict=True)]
-        rows, columns = np.array([[index[a], index[b]] for a, b in pairs]).reshape(-1, 2).T
+        # Every word has counts, even one whose weighted or reduced vector is all zeros.
+        vocabulary = Vocabulary(self.words, np.ones(len(self), bool))
+        rows, columns = ([vocabulary.ids(text)[0] for text in side] for side in (words, before))
         return np.asarray(self.counts[rows, columns], np.int64)
 
     @cached_property

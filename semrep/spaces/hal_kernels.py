@@ -70,9 +70,7 @@ def add_term(matrix: Rows, terms: Rows, term: int, vector: np.ndarray) -> None:
 
 
 @compiled
-def word_dots(
-    matrix: Rows, size: int, terms: Rows, first: int, stop: int, wanted: Rows
-) -> None:
+def word_dots(matrix: Rows, size: int, terms: Rows, first: int, stop: int, wanted: Rows) -> None:
     """Fill the values of `wanted` with each term's dot products with the rows listed for it."""
     vector = np.zeros(size)
     for term in range(first, stop):

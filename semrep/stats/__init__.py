@@ -1,1 +1,21 @@
-"""Effect sizes with their intervals."""
+"""Effect sizes with their intervals. Each is signed so that the claim's direction is positive."""
+
+from semrep.stats.correlations import correlation, correlation_difference, partial_correlation
+from semrep.stats.effect import Effect
+from semrep.stats.examples import about_equal, higher, observed
+from semrep.stats.means import contrast, paired, share
+from semrep.stats.separation import separation
+
+__all__ = [
+    "Effect",
+    "about_equal",
+    "contrast",
+    "correlation",
+    "correlation_difference",
+    "higher",
+    "observed",
+    "paired",
+    "partial_correlation",
+    "separation",
+    "share",
+]

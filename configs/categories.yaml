@@ -1,0 +1,5 @@
+study:
+  group: burgess1998
+  order: 3
+space: hal
+r: 2

@@ -1,0 +1,6 @@
+study:
+  group: kintsch2001
+  order: 5
+space: lsa
+m: 20
+k: 5

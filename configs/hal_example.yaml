@@ -1,0 +1,4 @@
+study:
+  group: burgess1998
+  order: 1
+space: hal

@@ -1,0 +1,4 @@
+study:
+  group: kintsch2001
+  order: 1
+space: lsa

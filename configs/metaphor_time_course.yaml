@@ -1,0 +1,5 @@
+study:
+  group: kintsch2001
+  order: 4
+space: lsa
+m: 500

@@ -1,0 +1,5 @@
+study:
+  group: burgess1998
+  order: 4
+space: hal
+neighbors: 50

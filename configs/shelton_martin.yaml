@@ -1,0 +1,5 @@
+study:
+  group: burgess1998
+  order: 6
+space: hal
+r: 2

@@ -1,0 +1,4 @@
+study:
+  group: kintsch2001
+  order: 9
+space: lsa

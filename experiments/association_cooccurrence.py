@@ -1,0 +1,131 @@
+"""The strength of an association (minus its rank) is correlated with how often cue and associate
+share a window, in either order. Pairs are then split by whether the associate is among the cue's
+nearest neighbours. Pearson's r compares with the paper, but counts are very skewed, so Spearman's
+rho is a claim of its own. Intervals are clustered by cue."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semrep.experiments.neighborhoods import Radius
+from semrep.options import option
+from semrep.spaces.base import Space
+from semrep.stats import Effect, correlation, correlation_difference
+from semrep.study import Study, number, plots, word
+from semrep.study.neighbors import nearest_others, neighbor_ranks
+from semrep.study.stimuli import SOURCE, USER
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from semrep.spaces.hal import HalSpace
+
+
+@dataclass(kw_only=True)
+class Ranks(Radius):
+    top: int = option(5, "Use associates down to this rank", least=2)
+
+
+study = Study(
+    title="Association and co-occurrence",
+    source="Burgess (1998), after Lund, Burgess and Audet (1996)",
+    columns=[word("cue"), word("associate"), number("rank", "1 for the strongest associate")],
+    options=Ranks,
+    departures=[
+        "Palermo and Jenkins's 389 pairs were not found. The substitute is the 36 lists of Roediger "
+        "and McDermott (1995) and Stadler, Roediger and McDermott (1999), whose order is a rough rank.",
+        "Counts are HAL's, weighted by distance, where the paper used plain frequencies.",
+    ],
+)
+
+
+@study.measure
+def measure(
+    space: Space, counts: "HalSpace", items: pd.DataFrame, options: Ranks
+) -> dict[str, Any]:
+    together = counts.window_counts(items.cue, items.associate)
+    together += counts.window_counts(items.associate, items.cue)
+    ranks = neighbor_ranks(
+        space, nearest_others(space, items.cue, options.neighbors), items.associate
+    )
+    return {"strength": -items["rank"], "cooccurrence": together, "is_neighbor": np.isfinite(ranks)}
+
+
+def strongest(items: pd.DataFrame, options: Ranks) -> pd.Series:
+    return items["rank"] <= options.top
+
+
+def group(items: pd.DataFrame, neighbors: bool) -> tuple[pd.Series, pd.Series]:
+    return items.strength.where(items.is_neighbor == neighbors), items.cooccurrence
+
+
+@study.claim(
+    "Strength follows co-occurrence more among neighbours than among the rest",
+    paper="r = .48 against .05",
+    size=0.43,
+    where=strongest,
+    primary=True,
+)
+def difference(items: pd.DataFrame) -> Effect:
+    return correlation_difference(group(items, True), group(items, False), items.cue)
+
+
+@study.claim("The same difference, in ranks", where=strongest)
+def difference_in_ranks(items: pd.DataFrame) -> Effect:
+    return correlation_difference(group(items, True), group(items, False), items.cue, ranks=True)
+
+
+@study.claim("Strength follows co-occurrence", paper="r = .25", size=0.25, where=strongest)
+def overall(items: pd.DataFrame) -> Effect:
+    return correlation(items.strength, items.cooccurrence, items.cue)
+
+
+@study.claim("Strength follows co-occurrence, in ranks", where=strongest)
+def overall_in_ranks(items: pd.DataFrame) -> Effect:
+    return correlation(items.strength, items.cooccurrence, items.cue, ranks=True)
+
+
+@study.claim("It does so among neighbours", paper="r = .48", size=0.48, where=strongest)
+def neighbors(items: pd.DataFrame) -> Effect:
+    return correlation(*group(items, True), items.cue)
+
+
+@study.claim(
+    "It does not among the rest", paper="r = .05", size=0.05, absence=True, where=strongest
+)
+def non_neighbors(items: pd.DataFrame) -> Effect:
+    return correlation(*group(items, False), items.cue)
+
+
+study.claim("Strength follows co-occurrence, over all ranks", name="overall_all_ranks")(overall)
+study.claim("The difference holds over all ranks", name="difference_all_ranks")(difference)
+
+
+@study.table("Correlations of strength with co-occurrence.", where=strongest)
+def correlations(items: pd.DataFrame) -> pd.DataFrame:
+    groups = {
+        "All": items,
+        "Neighbours": items[items.is_neighbor],
+        "The rest": items[~items.is_neighbor],
+    }
+    table = pd.DataFrame({"pairs": list(groups), "n": list(map(len, groups.values()))})
+    if (items[SOURCE] != USER).all():
+        table["published_pearson"] = [0.25, 0.48, 0.05]
+    for method in ("pearson", "spearman"):
+        pairs = (rows[["strength", "cooccurrence"]] for rows in groups.values())
+        table[method] = [pair.corr(method).iloc[0, 1] for pair in pairs]
+    return table
+
+
+@study.figure("Co-occurrence by rank of association: means and standard errors.", where=strongest)
+def cooccurrence_by_rank(items: pd.DataFrame, axes: "Axes") -> None:
+    logs, rows = np.log10(1 + items.cooccurrence), items["rank"].argsort(kind="stable")
+    split = {
+        "Neighbours": logs.where(items.is_neighbor),
+        "The rest": logs.where(~items.is_neighbor),
+    }
+    ranks = items["rank"].iloc[rows].map("{:g}".format)
+    plots.mean_bars(axes, pd.DataFrame(split).iloc[rows], ranks, "log10(1 + weighted count)")
+    axes.set_xlabel("Rank of the associate")

@@ -1,0 +1,126 @@
+"""The matrix of the sentence "the horse raced past the barn fell" is counted with a window of
+five, by the code that trains every HAL space. Then each word is drawn as its 25 most variable
+elements, and compared with the others on those alone."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semrep.errors import UntestableError
+from semrep.spaces.base import Space
+from semrep.stats import Effect, observed
+from semrep.study import Study, label, phrase, plots
+from semrep.study.stimuli import published_table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+SENTENCE, WINDOW = "the horse raced past the barn fell", 5
+SHOWN_ELEMENTS = 25
+MOST_WORDS_DRAWN = 20
+
+study = Study(
+    title="The HAL matrix and its vectors",
+    source="Burgess (1998), Table 1 and Figure 1",
+    columns=[phrase("word"), label("group", "Words with like meanings share a group")],
+    departures=[
+        "The text names two of Figure 1's four words; the other two are model-written.",
+        "The paper prints the vector of barn with 10 elements. Six word types make 12.",
+        "The paper's table has no column for fell, which is all zeros.",
+    ],
+)
+
+
+def shown_vectors(space: Space, words: pd.Series) -> np.ndarray:
+    elements = space.most_variable(min(SHOWN_ELEMENTS, space.dimensions))
+    terms = space.terms(words)
+    spans = space.dense_spans(len(words))
+    return np.vstack([space.scaled_vectors(terms[span])[:, elements] for span in spans])
+
+
+@study.measure
+def measure(space: Space, items: pd.DataFrame) -> dict[str, Any]:
+    from scipy.spatial import KDTree
+
+    if len(items) < 2:
+        raise UntestableError("Comparing words takes at least two.")
+    vectors, terms = shown_vectors(space, items.word), space.terms(items.word)
+    two_nearest = KDTree(vectors).query(vectors, k=2)[1]
+    is_self = two_nearest[:, 0] == np.arange(len(items))
+    nearest = items.iloc[np.where(is_self, two_nearest[:, 1], two_nearest[:, 0])]
+    zeros = [(space.vectors(terms[s]) == 0).mean(axis=1) for s in space.dense_spans(len(items))]
+    return {
+        "nearest": nearest.word.to_numpy(),
+        "nearest_group": nearest.group.to_numpy(),
+        "share_of_zeros": np.concatenate(zeros),
+    }
+
+
+@study.table("Each cell counts the column's word before the row's word.", about_paper=True)
+def table_1() -> pd.DataFrame:
+    from semrep.corpus.indexed import index_corpus
+    from semrep.corpus.scan import END_OF_TEXT
+    from semrep.models.hal import window_counts
+    from semrep.spaces.hal import HalSpace
+
+    corpus = index_corpus([SENTENCE, END_OF_TEXT], vocabulary=6, keep_words=())
+    hal = HalSpace(corpus.words, window_counts(corpus, WINDOW), None, {})
+    printed = published_table("hal_example_table_1").set_index("word")
+    ours = pd.DataFrame(hal.counts.toarray(), hal.words, hal.words).loc[
+        printed.index, printed.columns
+    ]
+    return printed.add_prefix("published_").join(ours).reset_index()
+
+
+@study.claim(
+    "Counting the example sentence gives Table 1", paper="30 cells", primary=True, about_paper=True
+)
+def matrix_matches() -> Effect:
+    cells = table_1().drop(columns="word").to_numpy()
+    same = np.equal(*np.hsplit(cells, 2))
+    return observed(same.all(), same.mean(), f"{same.sum()} of {same.size} cells equal", "share")
+
+
+@study.claim(
+    "On 25 elements, each word is nearest to one of like meaning", paper="Seen in Figure 1"
+)
+def similar_vectors(items: pd.DataFrame) -> Effect:
+    right = items.nearest_group == items.group
+    return observed(
+        right.all(), right.mean(), f"{right.sum()} of {len(right)}", "share", len(right)
+    )
+
+
+@study.claim(
+    "Most elements of a vector are zero",
+    paper="A large proportion",
+    only=("hal", "Only HAL's elements are counts that can be zero."),
+)
+def vectors_are_sparse(items: pd.DataFrame) -> Effect:
+    zeros = items.share_of_zeros.mean()
+    return observed(zeros > 0.5, zeros, f"{zeros:.1%} are zero", "share", len(items))
+
+
+@study.figure("The 25 most variable elements of each vector, at length 666.", inches=(6.0, 2.2))
+def figure_1(space: Space, items: pd.DataFrame, axes: "Axes") -> None:
+    words = items.word.head(MOST_WORDS_DRAWN)
+    vectors = shown_vectors(space, words)
+    image = axes.imshow(vectors, cmap="Greys", aspect="auto", vmin=min(0, vectors.min()))
+    axes.set_yticks(range(len(words)), map(plots.short, words))
+    axes.set_xticks(range(0, vectors.shape[1], 4), map(str, range(1, vectors.shape[1] + 1, 4)))
+    axes.set_xlabel("Element, by falling variance")
+    axes.spines[:].set_visible(True)
+    axes.figure.colorbar(image, label="Value", pad=0.02)
+
+
+study.untestable(
+    "recurrent_networks",
+    "Recurrent networks learn much the same representations from the same input",
+    "The network and its corpus are in an unpublished talk (Lund & Burgess, 1997).",
+)
+study.untestable(
+    "dictionary_share",
+    "About half of the 70,000 symbols are in the Unix dictionary",
+    "This describes the Usenet corpus, which cannot be had.",
+)

@@ -1,0 +1,186 @@
+"""People rated pairs of animals for similarity in anatomy and in behaviour. Each instruction is
+predicated of each animal: its selected neighbours are added, but not its own vector. The difference
+between a pair's two cosines is correlated with the difference between its two ratings."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semrep.options import PredicationOptions, option
+from semrep.spaces.base import Space
+from semrep.stats import Effect, correlation, correlation_difference, paired
+from semrep.study import Remeasure, Study, number, phrase, plots, sentences
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+CLEAR_DIFFERENCE = 1.0  # in points of the rating scale
+FUNCTION_WORDS = {"and", "as", "such"}
+
+
+@dataclass(kw_only=True)
+class Instructions(PredicationOptions):
+    anatomy: str = option("", "The instruction to judge anatomy")
+    behavior: str = option("", "The instruction to judge behaviour")
+    whole_sentence: bool = option(False, "Keep 'and', 'such' and 'as' in the instructions")
+
+
+study = Study(
+    title="Similarity with respect to anatomy or behaviour",
+    source="Kintsch (2001), Table 4 and Figure 6, after Heit and Rubenstein (1994)",
+    columns=[
+        phrase("animal1"),
+        phrase("animal2"),
+        number("anatomy_rating"),
+        number("behavior_rating"),
+    ],
+    options=Instructions,
+    departures=[
+        "The instructions' content words are used, for in HAL the whole sentences have a cosine of .99.",
+        "The paper does not say which rating its plain cosines were correlated with. This uses the mean.",
+        "Row 7 of Table 4 prints 0.9, which is read as .90.",
+    ],
+)
+
+
+@study.measure
+def measure(
+    space: Space, items: pd.DataFrame, options: Instructions, rng: np.random.Generator
+) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    animals, count = space.terms([*items.animal1, *items.animal2]), len(items)
+    for respect in ("anatomy", "behavior"):
+        words = space.vocabulary.split(getattr(options, respect))
+        instruction = " ".join(
+            w for w in words if options.whole_sentence or w not in FUNCTION_WORDS
+        )
+        both = sentences.Composed(
+            space, options, rng, space.term(instruction)[[0] * 2 * count], animals
+        )
+        columns |= both.between_halves(respect)
+        selected = both.selected
+        columns[f"selected_{respect}"] = [
+            f"{a} / {b}" for a, b in zip(selected[:count], selected[count:], strict=True)
+        ]
+    return columns
+
+
+def rated(items: pd.DataFrame) -> pd.Series:
+    return (items.anatomy_rating - items.behavior_rating).round(9)
+
+
+def predicted(items: pd.DataFrame, rule: str = "") -> pd.Series:
+    return items[rule + "anatomy"] - items[rule + "behavior"]
+
+
+@study.claim(
+    "Cosine differences follow rating differences",
+    paper="r = .62",
+    size=0.62,
+    printed=True,
+    primary=True,
+)
+def differences_correlate(items: pd.DataFrame) -> Effect:
+    return correlation(predicted(items), rated(items))
+
+
+@study.claim(
+    "They do so with pairs clustered on the first animal", paper="r = .62", size=0.62, printed=True
+)
+def clustered(items: pd.DataFrame) -> Effect:
+    return correlation(predicted(items), rated(items), items.animal1)
+
+
+for k, r in ((3, 0.51), (5, 0.40)):
+    study.claim(
+        f"They do so at k = {k}", name=f"at_k_{k}", paper=f"r = {r:.2f}", size=r, at={"k": k}
+    )(differences_correlate)
+
+
+@study.claim("m = 50 does better than m = 20", paper="Poor at m = 20", at={"m": 50})
+def poor_at_m_20(items: pd.DataFrame, remeasure: Remeasure) -> Effect:
+    ratings = rated(items)
+    return correlation_difference(
+        (predicted(items), ratings), (predicted(remeasure(m=20)), ratings)
+    )
+
+
+@study.claim(
+    "Pairs rated more alike in anatomy are closer with respect to anatomy",
+    where=lambda items: rated(items) >= CLEAR_DIFFERENCE,
+    printed=True,
+)
+def anatomy_pairs(items: pd.DataFrame) -> Effect:
+    return paired(items.anatomy, items.behavior, items.animal1)
+
+
+@study.claim(
+    "Pairs rated more alike in behaviour are closer with respect to behaviour",
+    where=lambda items: rated(items) <= -CLEAR_DIFFERENCE,
+    printed=True,
+)
+def behavior_pairs(items: pd.DataFrame) -> Effect:
+    return paired(items.behavior, items.anatomy, items.animal1)
+
+
+@study.claim("Plain cosines follow the ratings", paper="r = .33", size=0.33)
+def plain_cosines(items: pd.DataFrame) -> Effect:
+    return correlation(items.argument_alone_anatomy, items.anatomy_rating + items.behavior_rating)
+
+
+@study.table("Ratings, and cosines with respect to each instruction.")
+def table_4(items: pd.DataFrame) -> pd.DataFrame:
+    stimuli = ("animal1", "animal2", "anatomy_rating", "behavior_rating")
+    return sentences.beside(
+        items, *stimuli, "anatomy", "behavior", "selected_anatomy", "selected_behavior"
+    )
+
+
+@study.table(
+    "The correlation under predication and its baselines. One term alone predicts no difference."
+)
+def baselines(items: pd.DataFrame) -> pd.DataFrame:
+    return sentences.by_rule(
+        lambda rule: sentences.effect_cells(correlation(predicted(items, rule), rated(items)))
+    )
+
+
+@study.figure(
+    "Anatomy less behaviour, by how people rated the pair: means and standard errors.",
+    inches=(7.0, 3.0),
+)
+def figure_6(items: pd.DataFrame, figure: "Figure") -> None:
+    items = items.loc[rated(items).sort_values(kind="stable").index]
+    clear = [rated(items) <= -CLEAR_DIFFERENCE, rated(items) >= CLEAR_DIFFERENCE]
+    groups = np.select(clear, ["Behaviour", "Anatomy"], "Neutral")
+    cosines = {"Published": predicted(items, "published_")} if "published_anatomy" in items else {}
+    left, right = figure.subplots(1, 2, width_ratios=[2, 3])
+    plots.mean_bars(left, rated(items).to_frame(), groups, "Difference in rating")
+    for bar in left.patches:
+        bar.set_facecolor(plots.COLORS[5])
+    plots.mean_bars(
+        right, pd.DataFrame(cosines | {"Ours": predicted(items)}), groups, "Difference in cosine"
+    )
+
+
+@study.figure("Each pair's anatomy less behaviour, in ratings and in cosines.", inches=(6.0, 4.2))
+def differences(items: pd.DataFrame, axes: "Axes") -> None:
+    names = items.animal1 + "-" + items.animal2
+    plots.scatter(
+        axes, rated(items), predicted(items), "Difference in rating", "Difference in cosine", names
+    )
+
+
+study.untestable(
+    "fruit_matrix",
+    "Cosines correlate at only r = .32 with the rated similarity of 20 fruits",
+    "The ratings of Mervis et al. (1975) are unpublished.",
+)
+study.untestable(
+    "butterfly_matrix",
+    "Cosines correlate at only r = .38 with associations among words related to 'butterfly'",
+    "The matrix of Deese (1961) is not public.",
+)

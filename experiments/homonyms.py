@@ -1,0 +1,139 @@
+"""A context word is predicated of a homonym. The phrase should be closer to a landmark for the meaning
+that the context selects than to one for the other meaning. Phrases are clustered by homonym. The
+worked example is "mint" as a candy, a plant and a verb."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semrep.options import PredicationOptions
+from semrep.spaces.base import Space
+from semrep.stats import Effect, about_equal, higher, paired, share
+from semrep.stats.examples import SAME_COSINE
+from semrep.study import Example, Study, note, phrase, plots, sentences
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+MINTS = {
+    "Mint is a flavored candy": "chocolate",
+    "Mint is a plant with leaves": "stem",
+    "Banks mint coins": "money",
+}
+
+study = Study(
+    title="Homonyms",
+    source="Kintsch (2001), Figure 7, after Till, Mross and Kintsch (1988)",
+    columns=[
+        note("sentence"),
+        phrase("homonym"),
+        phrase("context", "A word that selects one meaning"),
+        phrase("appropriate", "A landmark for that meaning"),
+        phrase("inappropriate", "A landmark for another meaning"),
+    ],
+    example_columns=sentences.LANDMARK_COLUMNS,
+    key=sentences.LANDMARK_KEY,
+    options=PredicationOptions,
+    departures=[
+        "The paper prints the landmarks and three of the ten phrases; seven are model-written.",
+        "The three sentences with mint are model-written to fit the text.",
+    ],
+)
+study.measure(sentences.measure_landmarks)
+
+
+@study.measure
+def measure(
+    space: Space, items: pd.DataFrame, options: PredicationOptions, rng: np.random.Generator
+) -> dict[str, Any]:
+    composed = sentences.Composed(space, options, rng, items.context, items.homonym)
+    cosines = composed.cosines("to_appropriate", items.appropriate)
+    return (
+        cosines
+        | composed.cosines("to_inappropriate", items.inappropriate)
+        | {"selected": composed.selected}
+    )
+
+
+@study.claim(
+    "A phrase is closer to its appropriate landmark",
+    paper="Means .37 against .16; 9 of 10",
+    primary=True,
+)
+def appropriate_landmark(items: pd.DataFrame) -> Effect:
+    return paired(items.to_appropriate, items.to_inappropriate, items.homonym)
+
+
+@study.claim(
+    "That is so of most phrases",
+    paper="9 of 10",
+    size=0.9 - 0.5,
+    where=lambda items: ~items.duplicated(["homonym", "context"]),
+)
+def most_succeed(items: pd.DataFrame) -> Effect:
+    return share(items.to_appropriate > items.to_inappropriate)
+
+
+@study.claim("Predication does this better than the context word alone")
+def beats_context_alone(items: pd.DataFrame) -> Effect:
+    alone = items.predicate_alone_to_appropriate - items.predicate_alone_to_inappropriate
+    return paired(items.to_appropriate - items.to_inappropriate, alone, items.homonym)
+
+
+@study.claim("Each sentence with 'mint' is closest to its own landmark", paper="3 of 3")
+def senses_of_mint(example: Example) -> Effect:
+    cosines = np.array([example(sentence, list(MINTS.values())) for sentence in MINTS])
+    return higher(cosines.diagonal(), np.where(np.eye(3), -1, cosines).max(axis=1))
+
+
+@study.claim("'mint' alone is about as close to all three (within .1)", paper="Roughly equal")
+def mint_is_undecided(example: Example) -> Effect:
+    cosines = example("mint", list(MINTS.values()))
+    return about_equal(cosines.max(), cosines.min())
+
+
+@study.claim("Each sentence stays related to 'mint' (cosine over .1)")
+def mint_remains(example: Example) -> Effect:
+    return higher([example(sentence, "mint") for sentence in MINTS], SAME_COSINE)
+
+
+@study.claim("The space does not know the fencing 'foil' (within .1 of zero)")
+def foil_is_unknown(example: Example) -> Effect:
+    return about_equal(example("foil", "fencing"), 0)
+
+
+@study.table("Each phrase, with the selected words.")
+def each_phrase(items: pd.DataFrame) -> pd.DataFrame:
+    words = ("homonym", "context", "appropriate", "inappropriate")
+    return sentences.beside(items, *words, "to_appropriate", "to_inappropriate", "selected")
+
+
+@study.table("Predication and its baselines. The predicate alone is the context word.")
+def baselines(items: pd.DataFrame) -> pd.DataFrame:
+    return sentences.baseline_table(items, "to_appropriate", "to_inappropriate", items.homonym)
+
+
+@study.table("The worked examples.")
+def worked_examples(examples: pd.DataFrame) -> pd.DataFrame:
+    return sentences.beside(examples, "sentence", "landmark", "predication", "centroid", "selected")
+
+
+@study.figure(
+    "'mint' alone and in three sentences, against a landmark for each meaning.", inches=(6.5, 3.0)
+)
+def figure_7(examples: pd.DataFrame, axes: "Axes") -> None:
+    plots.bars(axes, sentences.profile(examples, ["mint", *MINTS], list(MINTS.values())), "Cosine")
+
+
+@study.figure("Each phrase's cosine with its two landmarks. The heavy line joins the means.")
+def landmarks(items: pd.DataFrame, figure: "Figure") -> None:
+    plots.slopes(figure, sentences.panels(items, "to_appropriate", "to_inappropriate"), "Cosine")
+
+
+study.untestable(
+    "verbs_adjust",
+    "When noun and verb clash, people adjust the verb rather than the noun",
+    "The paraphrases of Gentner and France (1988) are not public.",
+)

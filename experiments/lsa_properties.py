@@ -1,0 +1,152 @@
+"""The figures by which the paper introduces LSA: the cosines of random pairs and of singulars with
+their plurals, the lengths of vectors, and a few landmarks. Each singular is also compared with the
+plural of the next noun in a seeded order."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semrep.spaces.base import Space
+from semrep.stats import Effect, correlation, higher, observed, paired
+from semrep.stats.examples import SAME_COSINE
+from semrep.study import Example, Study, phrase, plots
+from semrep.study.sentences import beside
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+LSA_ONLY = ("lsa imported", "In HAL every word's vector has the same length.")
+METAL = ["metal", "zinc", "tin", "solder", "pipe"]
+FOLLOW = ["follow", "pull", "direct", "guide", "harness"]
+
+study = Study(
+    title="Properties of the LSA space",
+    source="Kintsch (2001), LSA: Vectors in Semantic Space, and Homonyms",
+    columns=[phrase("singular"), phrase("plural")],
+    example_columns=[phrase("word1"), phrase("word2")],
+    key=["word1", "word2"],
+    departures=[
+        "The paper's 100 nouns are not printed; these are model-written.",
+        "Lengths depend on the corpus's size, so only their order is tested.",
+    ],
+)
+
+
+@study.measure
+def measure(space: Space, items: pd.DataFrame, rng: np.random.Generator) -> dict[str, Any]:
+    ring = rng.permutation(len(items))
+    others = items.plural.to_numpy()[np.roll(ring, -1)[np.argsort(ring)]]
+    return {
+        "cosine": space.cosines(items.singular, items.plural),
+        "other_plural": space.cosines(items.singular, others),
+        "length": space.lengths(items.singular),
+        "length_of_both": space.lengths(items.singular + " " + others),
+    }
+
+
+@study.measure
+def measure_examples(space: Space, examples: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "cosine": space.cosines(examples.word1, examples.word2),
+        "length": space.lengths(examples.word1),
+    }
+
+
+@study.claim(
+    "Random pairs have cosines near zero, mostly positive",
+    paper="Mean .02, SD .06",
+    about_paper=True,
+)
+def random_pairs(space: Space) -> Effect:
+    cosines = space.random_cosines
+    mean, positive = cosines.mean(), np.mean(cosines > 0)
+    summary = f"mean {mean:.3f}, SD {cosines.std():.3f}; {positive:.0%} positive"
+    return observed(
+        abs(mean) <= SAME_COSINE and positive > 0.5, mean, summary, "cosine", len(cosines)
+    )
+
+
+@study.claim("A singular is close to its own plural", paper="Mean .66, SD .15", primary=True)
+def plurals(items: pd.DataFrame) -> Effect:
+    return paired(items.cosine, items.other_plural, items.singular)
+
+
+@study.claim("Frequent nouns have longer vectors", paper="Stated", only=LSA_ONLY)
+def length_follows_frequency(items: pd.DataFrame) -> Effect:
+    return correlation(items.length, items.singular_frequency, ranks=True)
+
+
+@study.claim("Several words make a longer vector than one", paper="Stated", only=LSA_ONLY)
+def phrases_are_longer(items: pd.DataFrame) -> Effect:
+    return paired(items.length_of_both, items.length, items.singular)
+
+
+@study.claim("'horse' has a longer vector than 'porch'", only=LSA_ONLY)
+def horse_is_longer(example: Example) -> Effect:
+    return higher(example("horse", measure="length"), example("porch", measure="length"))
+
+
+@study.claim("'the' and 'of' are shorter even than 'porch'", only=LSA_ONLY)
+def function_words_are_short(example: Example) -> Effect:
+    return higher(example("porch", measure="length"), example(["the", "of"], measure="length"))
+
+
+@study.claim("'the' and 'of' cannot be told apart (cosine over .9)")
+def function_words_are_alike(example: Example) -> Effect:
+    return higher(example("the", "of", measure="cosine"), 1 - SAME_COSINE)
+
+
+def own_landmarks(example: Example, of_horse: str, of_porch: str) -> Effect:
+    horse, porch = (example(w, [of_horse, of_porch], measure="cosine") for w in ("horse", "porch"))
+    return higher([horse[0], porch[1]], [porch[0], horse[1]])
+
+
+@study.claim("'gallop' is closer to 'horse', and 'house' to 'porch'")
+def landmarks(example: Example) -> Effect:
+    return own_landmarks(example, "gallop", "house")
+
+
+@study.claim("So are 'race' and 'door'", paper="Qualitatively the same")
+def other_landmarks(example: Example) -> Effect:
+    return own_landmarks(example, "race", "door")
+
+
+@study.claim("'lead' is closer to 'metal' and to 'follow' than they are to each other")
+def lead_has_two_meanings(example: Example) -> Effect:
+    between = example("metal", "follow", measure="cosine")
+    return higher(example("lead", ["metal", "follow"], measure="cosine"), between)
+
+
+@study.claim("The same holds of five words for each meaning", paper="Means .48 against .06")
+def lead_has_two_neighborhoods(example: Example) -> Effect:
+    between = np.mean([example(word, FOLLOW, measure="cosine") for word in METAL])
+    return higher(example("lead", METAL + FOLLOW, measure="cosine").mean(), between)
+
+
+@study.table("The cosines that the paper prints, and the length of the first word.")
+def printed_values(examples: pd.DataFrame) -> pd.DataFrame:
+    return beside(examples.dropna(subset="published_cosine"), "word1", "word2", "cosine", "length")
+
+
+@study.figure("Cosines of random pairs, and of singulars with their plurals.", inches=(6.0, 2.8))
+def cosine_distributions(space: Space, items: pd.DataFrame, axes: "Axes") -> None:
+    samples = {"Random pairs": space.random_cosines, "Singular and plural": items.cosine}
+    bins, handles = np.linspace(min(np.min(s) for s in samples.values()) - 0.01, 1, 40), []
+    for sample, color in zip(samples.values(), plots.COLORS, strict=False):
+        shares = np.histogram(sample, bins)[0] / len(sample)
+        handles.append(axes.stairs(shares, bins, fill=True, color=color, alpha=0.8))
+    axes.set(xlabel="Cosine", ylabel="Share of pairs")
+    plots.legend(axes, handles, list(samples))
+
+
+study.untestable(
+    "applications",
+    "LSA grades essays, matches texts to readers and models the growth of vocabulary",
+    "These are cited from other papers, whose texts and ratings are not public.",
+)
+study.untestable(
+    "best_dimensions",
+    "About 300 dimensions compare best with human performance",
+    "The paper gives no data. Sweep lsa.dimensions over the human_data studies to explore it.",
+)

@@ -1,0 +1,72 @@
+"""Shelton and Martin (1992) found no priming for semantic-only pairs. Burgess argues that those pairs
+were simply less similar than their associated ones, so the two kinds are compared in distance."""
+
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from semrep.errors import UntestableError
+from semrep.options import DistanceOptions
+from semrep.spaces.base import Space
+from semrep.stats import Effect, contrast, higher
+from semrep.study import Study, label, phrase, plots
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_PAIRS_DRAWN = 8
+
+study = Study(
+    title="Shelton and Martin's pairs",
+    source="Burgess (1998), Semantic priming",
+    columns=[
+        label("condition", "How the pair is related", "semantic", "associated"),
+        phrase("prime"),
+        phrase("target"),
+    ],
+    options=DistanceOptions,
+    departures=[
+        "Only the four pairs that the paper prints are used, and it chose them as examples."
+    ],
+)
+
+
+@study.measure
+def measure(space: Space, items: pd.DataFrame, options: DistanceOptions) -> dict[str, Any]:
+    return {"distance": space.distances(items.prime, items.target, options.r)}
+
+
+@study.claim(
+    "Each semantic-only pair is more distant than each associated pair",
+    paper="True of the examples",
+    primary=True,
+)
+def every_pair(items: pd.DataFrame) -> Effect:
+    distances = items.groupby("condition").distance
+    if len(distances) < 2:
+        raise UntestableError("It takes pairs of both kinds.")
+    return higher(distances.min()["semantic"], distances.max()["associated"])
+
+
+@study.claim("Semantic-only pairs are more distant on average", paper="More distant")
+def on_average(items: pd.DataFrame) -> Effect:
+    return contrast(items.distance, items.condition == "semantic", items.target)
+
+
+@study.table("The distance of each pair.")
+def distances(items: pd.DataFrame) -> pd.DataFrame:
+    return items[["condition", "prime", "target", "distance"]]
+
+
+@study.figure("Distance by pair or, for many pairs, by condition.", inches=(4.8, 2.8))
+def pairs(items: pd.DataFrame, axes: "Axes") -> None:
+    names = items.prime + "-" + items.target + " (" + items.condition + ")"
+    groups = names if len(items) <= MOST_PAIRS_DRAWN else items.condition
+    plots.mean_bars(axes, items[["distance"]], groups, "Distance")
+
+
+study.untestable(
+    "similar_pairs_prime_people",
+    "With more similar pairs, people do show semantic-only priming",
+    "McRae and Boisvert's (1998) response times are not public. mcrae_boisvert tests their pairs.",
+)

@@ -1,0 +1,262 @@
+"""A verb is predicated of two arguments, and a landmark chosen for the first should be closer to that
+sentence than to the other. The worked examples follow the paper through the integration network,
+"the horse ran", "the bridge collapsed" and "a pelican is a bird"."""
+
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semrep.composition.network import activations
+from semrep.composition.predication import neighborhoods
+from semrep.experiments.lsa_properties import LSA_ONLY
+from semrep.options import PredicationOptions
+from semrep.spaces.base import Space
+from semrep.stats import Effect, about_equal, higher, observed, paired
+from semrep.study import Example, Study, note, phrase, plots, sentences
+from semrep.study.stimuli import published_table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from semrep.spaces.hal import HalSpace
+
+HORSE, COLOR = "The horse ran", "The color ran"
+COLLAPSES = {
+    "The bridge collapsed": "break down",
+    "The plans collapsed": "failure",
+    "The runner collapsed": "race",
+}
+PELICAN_IS_BIRD, BIRD_IS_PELICAN = "A pelican is a bird", "The bird is a pelican"
+BIRD_LANDMARKS = ["sings beautifully", "eat fish", "sea", "feathers", "nest"]
+FRAGMENT = ["stopped", "down", "hopped"]
+
+study = Study(
+    title="Simple predication",
+    source="Kintsch (2001), Tables 1 and 2, Figures 1 to 4",
+    columns=[
+        note("sentence"),
+        phrase("predicate"),
+        phrase("argument", "The argument that suits the landmark"),
+        phrase("other_argument", "An argument that does not"),
+        phrase("landmark"),
+    ],
+    example_columns=sentences.LANDMARK_COLUMNS,
+    key=sentences.LANDMARK_KEY,
+    options=PredicationOptions,
+    departures=[
+        "The paper gives no update rule for its network. Activations are max(0, cos - mean cos) at "
+        "unit length, which is our fit to its Table 1.",
+        "The text names three of the five landmarks of Figures 3 and 4; two are model-written.",
+    ],
+)
+study.measure(sentences.measure_landmarks)
+
+
+@study.measure
+def measure(
+    space: Space, items: pd.DataFrame, options: PredicationOptions, rng: np.random.Generator
+) -> dict[str, Any]:
+    suited, other = (
+        sentences.Composed(space, options, rng, items.predicate, arguments)
+        for arguments in (items.argument, items.other_argument)
+    )
+    cosines = suited.cosines("suited", items.landmark) | other.cosines("other", items.landmark)
+    return cosines | {"selected": suited.selected, "selected_other": other.selected}
+
+
+@study.claim(
+    "A landmark is closer to the sentence that it suits", paper="In every example", primary=True
+)
+def landmarks_fit(items: pd.DataFrame) -> Effect:
+    return paired(items.suited, items.other, items.landmark)
+
+
+@study.claim("'horse' excites 'stopped' more than 'down', and 'down' more than 'hopped'")
+def network_order(example: Example) -> Effect:
+    cosines = example("horse", FRAGMENT)
+    return higher(cosines[:2], cosines[1:])
+
+
+@study.claim("'gallop' is closer to 'horse ran', and 'dissolve' to 'color ran'", primary=True)
+def senses_of_ran(example: Example, marks: tuple[str, str] = ("gallop", "dissolve")) -> Effect:
+    horse, color = example(HORSE, marks), example(COLOR, marks)
+    return higher([horse[0], color[1]], [color[0], horse[1]])
+
+
+@study.claim("So are 'race' and 'smudges'", paper="Qualitatively the same")
+def other_landmarks(example: Example) -> Effect:
+    return senses_of_ran(example, ("race", "smudges"))
+
+
+for m in (50, 100):
+    study.claim(
+        f"Table 2 holds at m = {m}", name=f"senses_at_m_{m}", paper="Unchanged", at={"m": m}
+    )(senses_of_ran)
+
+
+@study.claim("'horse' moves 'ran' towards 'gallop'; 'color' moves it away, and towards 'dissolve'")
+def senses_shift(example: Example) -> Effect:
+    gallop, dissolve = example("ran", ["gallop", "dissolve"])
+    moved = [example(HORSE, "gallop"), gallop, example(COLOR, "dissolve")]
+    return higher(moved, [gallop, example(COLOR, "gallop"), dissolve])
+
+
+@study.claim("Weighting by activation changes Table 2 by no more than .1", paper="Little effect")
+def weights_matter_little(example: Example) -> Effect:
+    weighted, equal = (
+        [
+            example(sentence, ["gallop", "dissolve"], weighting=weighting)
+            for sentence in (HORSE, COLOR)
+        ]
+        for weighting in ("activation", "equal")
+    )
+    return about_equal(weighted, equal)
+
+
+@study.claim(
+    "'color ran' is all but absent from the corpus", paper="Once in 11 M words", about_paper=True
+)
+def color_ran_is_unseen(counts: "HalSpace") -> Effect:
+    # Each adjacent occurrence adds the window's size to the count, so that gives a ceiling.
+    color, horse = (
+        counts.window_counts(["ran", "ran"], ["color", "horse"]) // counts.provenance["window"]
+    )
+    return observed(
+        color <= 1, color, f"at most {color} times; 'horse ran' at most {horse}", "count"
+    )
+
+
+@study.claim("Each landmark of Figure 2 is closest to its own sentence", paper="3 of 3")
+def senses_of_collapsed(example: Example) -> Effect:
+    cosines = np.array([example(sentence, list(COLLAPSES.values())) for sentence in COLLAPSES])
+    return higher(cosines.diagonal(), np.where(np.eye(3), -1, cosines).max(axis=0))
+
+
+@study.claim(
+    "By centroid, 'break down' is about as close to all three (within .1)", paper="Equidistant"
+)
+def centroid_misses_senses(example: Example) -> Effect:
+    cosines = [example(sentence, "break down", measure="centroid") for sentence in COLLAPSES]
+    return about_equal(max(cosines), min(cosines))
+
+
+@study.claim(
+    "'bird' dominates the centroid of 'bird' and 'pelican'",
+    only=LSA_ONLY,
+)
+def longer_vector_dominates(example: Example) -> Effect:
+    return higher(*example(PELICAN_IS_BIRD, ["bird", "pelican"], measure="centroid"))
+
+
+@study.claim(
+    "'A pelican is a bird' is closer to 'sings beautifully' than to 'eat fish' and 'sea'",
+    paper="Figure 3",
+)
+def pelican_becomes_bird(example: Example) -> Effect:
+    cosines = example(PELICAN_IS_BIRD, BIRD_LANDMARKS[:3])
+    return higher(cosines[0], cosines[1:])
+
+
+@study.claim("'The bird is a pelican' means about the same as 'bird' (within .1)", paper="Figure 4")
+def bird_stays_bird(example: Example) -> Effect:
+    return about_equal(
+        example(BIRD_IS_PELICAN, BIRD_LANDMARKS[:3]), example("bird", BIRD_LANDMARKS[:3])
+    )
+
+
+@study.table(
+    "The neighbourhood of 'ran', with cosines and activations: the paper's, then ours.",
+    about_paper=True,
+)
+def table_1(space: Space, options: PredicationOptions) -> pd.DataFrame:
+    near = neighborhoods(space, ["ran", "ran"], ["horse", "color"], options)
+    ours = [
+        pd.DataFrame(
+            {f"cosine_{name}": cosines, f"activation_{name}": activations(cosines)},
+            [space.words[i] for i in ids],
+        )
+        for name, ids, cosines in zip(("horse", "color"), near.ids, near.with_argument, strict=True)
+    ]
+    printed = published_table("simple_predication_table_1").add_prefix("published_")
+    return pd.concat([printed, pd.concat(ours, axis=1).reset_index(names="neighbor")], axis=1)
+
+
+@study.table("Cosines of 'ran' and its two sentences with the landmarks.")
+def table_2(examples: pd.DataFrame) -> pd.DataFrame:
+    rows = examples[examples.sentence.isin(["ran", HORSE, COLOR])]
+    return sentences.beside(rows, "sentence", "landmark", "predication", "centroid", "selected")
+
+
+@study.table("Predication and its baselines.")
+def baselines(items: pd.DataFrame) -> pd.DataFrame:
+    return sentences.baseline_table(items, "suited", "other", items.landmark)
+
+
+@study.table("Each comparison, with the selected words.")
+def comparisons(items: pd.DataFrame) -> pd.DataFrame:
+    return sentences.beside(
+        items, "predicate", "argument", "other_argument", "landmark", "suited", "other", "selected"
+    )
+
+
+@study.figure(
+    "A fragment of the network, with our cosines on the links and activations in the nodes. Dashed links inhibit.",
+    about_paper=True,
+    inches=(5.0, 3.2),
+)
+def figure_1(space: Space, axes: "Axes") -> None:
+    neighbors = {
+        word: (1.0, height) for word, height in zip(FRAGMENT, (1.0, 0.0, -1.0), strict=True)
+    }
+    places = {"ran": (0.0, 0.0), "horse": (2.0, 0.0)} | neighbors
+    active = dict(zip(FRAGMENT, activations(space.cosines(["horse"] * 3, FRAGMENT)), strict=True))
+    links = [(end, word, 0.0) for end in ("ran", "horse") for word in FRAGMENT] + [
+        ("ran", "horse", 1.55)
+    ]
+    for a, b, bend in links:
+        plots.link(axes, places[a], places[b], bend, f"{space.similarity(a, b):.2f}")
+    for a, b in combinations(FRAGMENT, 2):
+        plots.link(axes, places[a], places[b], 0.25 * (b == "hopped" and a == "stopped"))
+    for word, place in places.items():
+        text = f"{word}\n{active[word]:.2f}" if word in active else word
+        axes.text(
+            *place,
+            text,
+            ha="center",
+            va="center",
+            bbox={"boxstyle": "round,pad=0.4", "fc": "white"},
+        )
+    axes.set(xlim=(-0.3, 2.3), ylim=(-1.3, 1.8))
+    axes.set_axis_off()
+
+
+@study.figure("The three senses of 'collapsed', by predication and by centroid.", inches=(7.0, 3.0))
+def figure_2(examples: pd.DataFrame, figure: "Figure") -> None:
+    for axes, rule in zip(
+        figure.subplots(1, 2, sharey=True), ("predication", "centroid"), strict=True
+    ):
+        table = sentences.profile(examples, COLLAPSES, measure=rule)
+        plots.bars(axes, table, "Cosine" * (rule == "predication"), with_legend=rule == "centroid")
+        axes.set_title(rule.capitalize())
+
+
+@study.figure("'A pelican is a bird', beside its two words.")
+def figure_3(examples: pd.DataFrame, axes: "Axes", sentence: str = PELICAN_IS_BIRD) -> None:
+    plots.bars(
+        axes, sentences.profile(examples, ["bird", "pelican", sentence], BIRD_LANDMARKS), "Cosine"
+    )
+
+
+@study.figure("'The bird is a pelican', beside its two words.")
+def figure_4(examples: pd.DataFrame, axes: "Axes") -> None:
+    figure_3(examples, axes, BIRD_IS_PELICAN)
+
+
+study.untestable(
+    "retrained_without_color_ran",
+    "Table 2 is unchanged when the space is retrained without its one 'color ran'",
+    "That takes the TASA corpus. The claim color_ran_is_unseen says what this corpus has.",
+)

@@ -1,0 +1,79 @@
+"""A first sentence, composed as subject, verb and object, is compared with a second that follows from
+it ("Sarah took the aspirin. The pain went away.") or that merely follows it ("Sarah found the
+aspirin."). The second sentence is predicated too."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semrep.options import PredicationOptions
+from semrep.spaces.base import Space
+from semrep.stats import Effect, paired
+from semrep.study import Study, note, phrase, plots, sentences
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+study = Study(
+    title="Causal and temporal sentence pairs",
+    source="Kintsch (2001), after Singer, Halldorson, Lear and Andrusiak (1992)",
+    columns=[
+        note("sentence"),
+        phrase("subject"),
+        phrase("causal_verb", "The verb from which the outcome follows"),
+        phrase("temporal_verb", "The verb that it merely comes after"),
+        phrase("object"),
+        phrase("outcome_argument"),
+        phrase("outcome_predicate"),
+    ],
+    options=PredicationOptions,
+    departures=[
+        "Only content words are composed: 'aimed at' is aimed, and 'jumped in alarm' is jumped alarm.",
+        "The paper does not say how it composed the second sentence. Here it is predicated.",
+    ],
+)
+
+
+@study.measure
+def measure(
+    space: Space, items: pd.DataFrame, options: PredicationOptions, rng: np.random.Generator
+) -> dict[str, Any]:
+    outcome = sentences.Composed(
+        space, options, rng, items.outcome_predicate, items.outcome_argument
+    )
+    columns: dict[str, Any] = {}
+    for link in ("causal", "temporal"):
+        event = sentences.Composed(
+            space, options, rng, items[f"{link}_verb"], items.subject, items["object"]
+        )
+        columns |= event.cosines(link, outcome) | {f"selected_{link}": event.selected}
+    return columns | {"selected_outcome": outcome.selected}
+
+
+@study.claim("Causal pairs are closer than temporal pairs", printed=True, primary=True)
+def causal_above_temporal(items: pd.DataFrame) -> Effect:
+    return paired(items.causal, items.temporal, items.causal_verb + " " + items["object"])
+
+
+@study.table("The cosine of each first sentence with the second.")
+def cosines(items: pd.DataFrame) -> pd.DataFrame:
+    words = ("subject", "causal_verb", "temporal_verb", "object")
+    return sentences.beside(items, *words, "causal", "temporal")
+
+
+@study.table("The selected words: those of the verb phrase, then those of the sentence.")
+def selected_words(items: pd.DataFrame) -> pd.DataFrame:
+    return items[["subject", "object", "selected_causal", "selected_temporal", "selected_outcome"]]
+
+
+@study.table("Predication and its baselines.")
+def baselines(items: pd.DataFrame) -> pd.DataFrame:
+    return sentences.baseline_table(
+        items, "causal", "temporal", items.causal_verb + " " + items["object"]
+    )
+
+
+@study.figure("Each pair's cosine in its two versions. The heavy line joins the means.")
+def pairs(items: pd.DataFrame, figure: "Figure") -> None:
+    plots.slopes(figure, sentences.panels(items, "causal", "temporal"), "Cosine")

@@ -1,0 +1,123 @@
+"""Elements are ranked by their variance over all words. Vectors are cut to the most variable 10,
+100, 200 and 1,000 and scaled to length 666 again, and semantic priming is measured on each: the
+distance of a target from the other primes, less that from its own."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from semrep.errors import UntestableError
+from semrep.experiments import lund_priming
+from semrep.options import DistanceOptions
+from semrep.spaces.base import Space
+from semrep.stats import Effect, observed, paired
+from semrep.study import Study, plots
+from semrep.study.priming import PrimedPairs
+from semrep.study.sentences import effect_cells
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SIZES = (10, 100, 200, 1000)
+NEARLY = 0.9
+HAL_ONLY = ("hal", "This is about HAL's 140,000 elements, not about a space already reduced.")
+
+study = Study(
+    title="Shortening the vectors",
+    source="Burgess (1998), Vector Properties",
+    columns=lund_priming.study.columns,
+    options=DistanceOptions,
+    departures=[
+        "The paper names no task. This uses the semantic pairs of the priming study.",
+        "Variance is that of the scaled vectors, so that frequent words do not decide it alone.",
+        "'Most' is taken as over half, and 'only a small difference' as 90% of the effect size.",
+    ],
+)
+
+
+@study.measure
+def measure(space: Space, items: pd.DataFrame, options: DistanceOptions) -> dict[str, Any]:
+    sizes = [size for size in SIZES if size < space.dimensions]
+    pairs, columns = PrimedPairs(space, items), {}
+    for size in (*sizes, "all"):
+        cut = space.reduced(size) if isinstance(size, int) else space
+        distances = pairs.distances(cut, options.r)
+        columns |= {f"{name}_{size}": values for name, values in distances.items()}
+    return columns
+
+
+def priming(items: pd.DataFrame, size: int | str) -> Effect:
+    if f"related_{size}" not in items:
+        raise UntestableError(f"The space has no more than {size} elements.")
+    return paired(items[f"unrelated_{size}"], items[f"related_{size}"], items.target)
+
+
+def variance_held(space: Space) -> np.ndarray:
+    """The share of all variance in the first 1, 2, 3, ... elements."""
+    variances = np.sort(space.element_variances())[::-1]
+    return variances.cumsum() / variances.sum()
+
+
+@study.claim(
+    "100 to 200 elements hold most of the variance",
+    paper="Most",
+    primary=True,
+    only=HAL_ONLY,
+    about_paper=True,
+)
+def variance_in_200(space: Space) -> Effect:
+    held = variance_held(space)
+    first, second = held[:100][-1], held[:200][-1]
+    return observed(second > 0.5, second, f"{first:.0%} in 100, {second:.0%} in 200", "share")
+
+
+@study.claim(
+    "1,000 elements do nearly as well as all",
+    paper="A small difference",
+    where=lund_priming.SEMANTIC,
+    only=HAL_ONLY,
+)
+def thousand_suffice(items: pd.DataFrame) -> Effect:
+    cut, whole = priming(items, 1000).estimate, priming(items, "all").estimate
+    summary = f"dz {cut:.2f} against {whole:.2f}"
+    return observed(cut >= NEARLY * whole > 0, cut - whole, summary, "dz difference", len(items))
+
+
+@study.claim(
+    "200 elements carry semantic priming", paper="They suffice", where=lund_priming.SEMANTIC
+)
+def two_hundred_carry(items: pd.DataFrame) -> Effect:
+    return priming(items, 200)
+
+
+@study.claim("10 elements can carry an effect", paper="Some effects", where=lund_priming.SEMANTIC)
+def ten_carry(items: pd.DataFrame) -> Effect:
+    return priming(items, 10)
+
+
+@study.table("Variance and semantic priming by number of elements.", where=lund_priming.SEMANTIC)
+def priming_by_elements(space: Space, items: pd.DataFrame) -> pd.DataFrame:
+    held = variance_held(space)
+    sizes = {size: size for size in SIZES if size < len(held)} | {len(held): "all"}
+    return pd.DataFrame(
+        {"elements": count, "share_of_variance": held[count - 1]}
+        | effect_cells(priming(items, size))
+        for count, size in sizes.items()
+    )
+
+
+@study.figure(
+    "Variance held by the most variable elements, and priming on them with its 95% interval.",
+    where=lund_priming.SEMANTIC,
+    inches=(6.5, 2.8),
+)
+def reduction(space: Space, items: pd.DataFrame, figure: "Figure") -> None:
+    held, table = variance_held(space), priming_by_elements(space, items)
+    left, right = figure.subplots(1, 2)
+    left.semilogx(np.arange(1, len(held) + 1), held, color=plots.COLORS[0])
+    left.set(xlabel="Elements kept", ylabel="Share of variance", ylim=(0, 1.02))
+    errors = [table.dz - table.ci_low, table.ci_high - table.dz]
+    right.errorbar(table.elements, table.dz, errors, color=plots.COLORS[0], marker="o", capsize=2)
+    right.axhline(0, color="black", linewidth=0.8)
+    right.set(xlabel="Elements kept", ylabel="Priming (dz)", xscale="log")

@@ -1,0 +1,109 @@
+"""semrep train, export, cache and explore."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from semrep.cli.arguments import no_words, paths, takes
+from semrep.errors import SemrepError, unknown
+from semrep.options import Options, OutputOptions, SpaceOptions, option
+from semrep.spaces import file
+from semrep.spaces.catalog import BUNDLED, SpaceSource, load_with, refuse_unused
+from semrep.storage import cache_folder, refusal_to_replace
+
+_CACHE_PARTS = {"spaces": "Trained and imported spaces", "data": "Downloads"}
+
+
+@dataclass(kw_only=True)
+class Saving(OutputOptions):
+    compact: bool = option(False, "Compress the file, which is slow, and halve LSA's precision")
+
+
+@dataclass(kw_only=True)
+class Serving(Options):
+    space: str = option(",".join(BUNDLED), "The spaces to offer, with commas between")
+    port: int = option(0, "The port to listen on; 0 takes a free one", least=0, most=65535)
+    browser: bool = option(True, "Open the page in a browser, when started from a terminal")
+
+
+@takes(SpaceOptions, Saving)
+def train(words: list[str], options: SpaceOptions, saving: Saving) -> None:
+    from semrep.corpus.source import Corpus
+    from semrep.models import train as training
+
+    no_words(words, "corpus=my_texts")
+    if options.space not in BUNDLED:
+        raise unknown("model", options.space, BUNDLED)
+    if not options.corpus or not saving.out:
+        raise SemrepError(
+            "Give corpus= and out=, as in: semrep train space=lsa corpus=my_texts out=mine.semrep."
+        )
+    refuse_unused(options)
+    model, corpus, out = options.space[:3], Corpus(options), Path(saving.out).expanduser()
+    if out.is_dir():
+        raise SemrepError(
+            f"'{out}' is a folder. Give out= the name of a file, such as mine.semrep."
+        )
+    if out.exists() and not saving.overwrite:
+        recorded = (file.stored_provenance(out) or {}).get("training_key")
+        if recorded != training.training_key(model, corpus, options):
+            raise refusal_to_replace(out, "exists, and was not trained from these inputs")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    space = training.train(model, corpus, options)
+    if model == "hal":
+        space = SpaceSource(options).derive(space)
+    space.save(out, overwrite=saving.overwrite, compact=saving.compact)
+    print(
+        f"Saved {len(space):,} words with {space.dimensions:,} dimensions. Use it with space={out}"
+    )
+
+
+@takes(SpaceOptions, OutputOptions)
+def export(words: list[str], options: SpaceOptions, output: OutputOptions) -> None:
+    from semrep.formats.export import export_vectors
+
+    no_words(words, "space=lsa")
+    if not output.out:
+        raise SemrepError("Give out=FILE, ending in .txt or .bin for word2vec, or in .csv.")
+    export_vectors(load_with(options), output.out, output.overwrite)
+    print(f"Wrote {output.out}.")
+
+
+def _described(path: Path) -> str:
+    known = file.stored_provenance(path) or {}
+    corpus = known.get("corpus_options", {})
+    details = {"corpus": corpus.get("corpus"), "resample": corpus.get("resample")}
+    details |= {name: known.get(name) for name in ("window", "file")}
+    return " ".join(
+        [
+            known.get("model", "unfinished"),
+            *(f"{n}={v}" for n, v in details.items() if v is not None),
+        ]
+    )
+
+
+@takes()
+def cache(words: list[str]) -> None:
+    from semrep.spaces.cache import files
+
+    if words and (words[0] != "clear" or words[1:] not in ([], ["spaces"], ["data"], ["all"])):
+        raise SemrepError("Use: semrep cache, or semrep cache clear [spaces|data|all].")
+    to_clear = (words[1:] or ["spaces"])[0] if words else None
+    for part, title in _CACHE_PARTS.items():
+        sizes = {path: path.stat().st_size / 1e6 for path in files(part)}
+        amount = f"{len(sizes):,} file(s), {sum(sizes.values()):,.1f} MB, in {cache_folder(part)}"
+        if to_clear in (part, "all"):
+            for path in sizes:
+                path.unlink(missing_ok=True)
+            print(f"{title}: removed {amount}")
+            continue
+        print(f"{title}: {amount}")
+        for path, size in sizes.items() if part == "spaces" else ():
+            print(f"  {path.stem[:8]}  {size:8,.1f} MB  {_described(path)}")
+
+
+@takes(Serving)
+def explore(words: list[str], serving: Serving) -> None:
+    from semrep.explore.server import serve
+
+    no_words(words, "space=lsa")
+    serve(paths(serving.space), serving.port, serving.browser)

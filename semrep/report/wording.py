@@ -1,0 +1,97 @@
+"""How a claim's row reads, wherever it is shown."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from semrep.verdicts import MEANINGS
+
+MODEL_WRITTEN = " (model-written items)"
+
+
+def source_note(row: Any) -> str:
+    return MODEL_WRITTEN if row.stimuli_source == "model-written" else ""
+
+
+def verdict_text(row: Any, subset: str = "") -> str:
+    """The verdict, with a note if it rests mostly on model-written items."""
+    verdict = getattr(row, f"verdict_{subset}" if subset else "verdict")
+    noted = verdict != "untestable" and subset != "published_items"
+    return verdict.replace("_", " ") + (source_note(row) if noted else "")
+
+
+def estimate_text(row: Any, subset: str = "") -> str:
+    """The estimate with its interval or, for an example, its values."""
+    estimate, low, high = (
+        getattr(row, f"{name}_{subset}".rstrip("_")) for name in ("estimate", "ci_low", "ci_high")
+    )
+    if pd.isna(estimate):
+        return ""
+    if pd.isna(low):
+        return row.our_result if estimate == row.estimate else f"{row.unit} {estimate:z.2f}"
+    return f"{row.unit} = {estimate:z.2f} [{low:z.2f}, {high:z.2f}]"
+
+
+def ours_text(row: Any) -> str:
+    if row.verdict == "untestable":
+        return row.reason
+    return "; ".join(dict.fromkeys(filter(None, [estimate_text(row), row.our_result])))
+
+
+def published_text(row: Any) -> str:
+    on_printed = f"its items give {row.test_on_published}" if row.test_on_published else ""
+    return "; ".join(filter(None, [row.published_result, on_printed]))
+
+
+def tally(claims: pd.DataFrame) -> str:
+    """ "12 claims: 5 replicated, ...", and how many of them rest on model-written items."""
+    counts = Counter(claims.verdict)
+    words = {"holds": "hold", "fails": "fail"}
+    parts = [f"{counts[v]} {words.get(v, v).replace('_', ' ')}" for v in MEANINGS if counts[v]]
+    written = ((claims.stimuli_source == "model-written") & (claims.verdict != "untestable")).sum()
+    note = f" Of these verdicts, {written} rest mostly on model-written items." if written else ""
+    return f"{len(claims)} claim{'s' * (len(claims) != 1)}: {', '.join(parts) or 'none'}.{note}"
+
+
+def shares_text(row: Any) -> str:
+    """A row of a sweep's shares, as "75% replicated, 25% weaker"."""
+    shares = {verdict.replace("_", " "): getattr(row, verdict) for verdict in MEANINGS}
+    return ", ".join(f"{s:.0%} {verdict}" for verdict, s in shares.items() if s) + source_note(row)
+
+
+def settings_text(settings: Mapping[str, Any]) -> str:
+    """Options as they are typed."""
+    shown = {name: str(v).lower() if isinstance(v, bool) else v for name, v in settings.items()}
+    return ", ".join(f"{name}={value}" for name, value in shown.items())
+
+
+def claims_table(claims: pd.DataFrame, titles: Mapping[str, str]) -> pd.DataFrame:
+    """Each published result beside ours, by study."""
+    table = pd.DataFrame(
+        [
+            (
+                titles[r.experiment],
+                r.experiment,
+                r.primary,
+                r.statement,
+                published_text(r),
+                ours_text(r),
+                verdict_text(r),
+                r.stimuli_source,
+            )
+            for r in claims.itertuples()
+        ],
+        columns=[
+            "_group",
+            "_anchor",
+            "_primary",
+            "claim",
+            "published",
+            "ours",
+            "verdict",
+            "stimuli",
+        ],
+    )
+    return table if table.published.any() else table.drop(columns="published")

@@ -1,0 +1,70 @@
+"""How spaces differ: in their effects, and in their words' neighbours."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import combinations
+from math import nan
+from typing import Any
+
+import pandas as pd
+
+from semrep.errors import SemrepError, UntestableError
+from semrep.runs.plan import Plan
+from semrep.stats.jackknife import paired_difference
+from semrep.study.neighbors import nearest_others
+from semrep.study.stimuli import SOURCE
+
+DEFAULT_SPACES = ("hal", "hal_ppmi", "lsa")
+WORDS_SHOWN, NEIGHBORS_SHOWN = 6, 6
+_COLUMNS = [
+    "experiment",
+    "claim",
+    "space_a",
+    "space_b",
+    "unit",
+    "difference",
+    "ci_low",
+    "ci_high",
+    SOURCE,
+]
+
+
+def differences(rows: Iterable[dict[str, Any]]) -> pd.DataFrame:
+    """Space a less space b, with an interval from leaving out the same clusters in both."""
+    by_claim = defaultdict(list)
+    for row in rows:
+        if row.get("leave_outs"):
+            by_claim[row["experiment"], row["claim"]].append(row)
+    table = []
+    for names, results in by_claim.items():
+        for a, b in combinations(results, 2):
+            difference, interval = a["estimate"] - b["estimate"], (nan, nan)
+            with suppress(UntestableError):
+                interval = paired_difference(difference, a["leave_outs"], b["leave_outs"])
+            table.append(
+                (*names, a["space"], b["space"], a["unit"], difference, *interval, a[SOURCE])
+            )
+    return pd.DataFrame(table, columns=_COLUMNS)
+
+
+def neighbor_tables(plan: Plan) -> dict[str, pd.DataFrame]:
+    """For each study, the neighbours of its first words in every space."""
+    columns: dict[str, dict[str, pd.Series]] = defaultdict(dict)
+    for cell in sorted(plan.cells, key=lambda cell: cell.source.name):
+        items = cell.stimuli["items"]
+        cells = items.table[[column.name for column in items.word_columns]].head(50).to_numpy()
+        words = [word for word in dict.fromkeys(cells.ravel()) if word][:WORDS_SHOWN]
+        with suppress(SemrepError):  # a space that failed is listed with its cells
+            space = cell.source.load()
+            known = [word for word in words if word in space]
+            lists = [
+                ", ".join(space.words[i] for i in row)
+                for row in nearest_others(space, known, NEIGHBORS_SHOWN)
+            ]
+            columns[cell.entry.name][cell.source.name] = pd.Series(lists, known, object).reindex(
+                words
+            )
+    return {
+        study: pd.DataFrame(found).reset_index(names="word") for study, found in columns.items()
+    }

@@ -1,0 +1,53 @@
+"""The record of what a run was made from."""
+
+import platform
+from importlib.metadata import version
+from typing import Any
+
+from semrep import __version__
+from semrep.runs.plan import Plan
+from semrep.storage import digest
+
+_LIBRARIES = (
+    "numpy",
+    "scipy",
+    "pandas",
+    "numba",
+    "scikit-learn",
+    "statsmodels",
+    "matplotlib",
+    "hydra-core",
+)
+
+
+def inputs_hash(command: str, plan: Plan) -> str:
+    return digest(command, [cell.key for cell in plan.cells])
+
+
+def manifest(command: str, plan: Plan) -> dict[str, Any]:
+    studies: dict[str, Any] = {}
+    for cell in plan.cells:
+        config = cell.options.flat() | {
+            name: plan.grid[name] for name in cell.swept if name != "space"
+        }
+        record = studies.setdefault(
+            cell.entry.name,
+            {"config": config, "seed": cell.options.seed, "code_hash": cell.entry.code_hash}
+            | {"space_hashes": {}, "stimuli_hashes": {}},
+        )
+        record["space_hashes"][cell.source.key] = cell.source.name
+        for table, stimuli in cell.stimuli.items():
+            record["stimuli_hashes"][stimuli.hash] = (
+                cell.options.stimuli or cell.entry.about.dataset or table
+            )
+        if "space" in cell.swept:
+            record["config"]["space"] = list(dict.fromkeys(record["space_hashes"].values()))
+    return {
+        "command": command,
+        "experiment": plan.options.experiment,
+        "options": plan.given,
+        "swept": list(plan.grid),
+        "versions": {"semrep": __version__, "python": platform.python_version()}
+        | {name: version(name) for name in _LIBRARIES},
+        "studies": studies,
+    }

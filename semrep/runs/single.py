@@ -1,0 +1,92 @@
+"""A run: each study once, with its items, tables and figures."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from semrep.errors import SemrepError, UntestableError
+from semrep.progress import progress
+from semrep.runs.folder import RunFolder, run_folder
+from semrep.runs.manifest import inputs_hash, manifest
+from semrep.runs.plan import Plan
+from semrep.study.claims import BLANK_ROW, claim_rows
+from semrep.study.trial import Setup, Trial
+
+
+@dataclass(repr=False)
+class Run:
+    """The results of `semrep.run`.
+
+    Attributes
+    ----------
+    claims
+        A row for each claim, as in claims.csv.
+    folder
+        Where the run was saved, if it was.
+    """
+
+    plan: Plan
+    trials: list[Trial]
+    claims: pd.DataFrame
+    folder: Path | None = None
+
+    @property
+    def items(self) -> pd.DataFrame:
+        """A row for each item, with its measures. Several studies are told apart by `experiment`."""
+        tables = {trial.setup.entry.name: trial.reported() for trial in self.trials}
+        if len(tables) == 1:
+            return next(iter(tables.values())).reset_index(drop=True)
+        return pd.concat(tables, names=["experiment"]).reset_index(0).reset_index(drop=True)
+
+    @property
+    def dropped(self) -> pd.DataFrame:
+        """The items that were left out, and why."""
+        tables = {trial.setup.entry.name: trial.setup.dropped_table() for trial in self.trials}
+        return pd.concat(tables, names=["experiment"]).reset_index(0).reset_index(drop=True)
+
+    def save(self, out: str | Path, overwrite: bool = False) -> Path:
+        """Write the report, the tables and the figures to a folder."""
+        with run_folder(out, "run", inputs_hash("run", self.plan), overwrite) as folder:
+            return self.publish(folder)
+
+    def publish(self, folder: RunFolder) -> Path:
+        from semrep.report.run import write_run
+
+        record = manifest("run", self.plan)
+        with folder.publishing(record) as scratch:
+            write_run(scratch, self.trials, self.claims, record)
+        self.folder = folder.path
+        return folder.path
+
+    def __repr__(self) -> str:
+        return repr(self.claims[["experiment", "claim", "estimate", "verdict", "stimuli_source"]])
+
+
+def _carry_out(plan: Plan) -> Run:
+    trials, rows = [], []
+    with progress("Running studies", len(plan.cells)) as advance:
+        for cell in plan.cells:
+            trials.append(Trial(Setup(cell.entry, cell.stimuli, cell.source), cell.options))
+            with suppress(UntestableError):
+                trials[-1].measured()  # so that a faulty measure is an error even with no claim
+            rows += claim_rows(trials[-1])
+            advance(1)
+    return Run(plan, trials, pd.DataFrame(rows, columns=list(BLANK_ROW)))
+
+
+def run(plan: Plan, save: bool) -> Run:
+    """Run the plan's studies and, with `save`, write them to `out` or to a new folder."""
+    options = plan.load().options
+    if options.executor != "inline":
+        raise SemrepError(
+            "executor= is for sweeps and comparisons. Leave it out, or use semrep sweep."
+        )
+    if not save:
+        return _carry_out(plan)
+    name = plan.entries[0].name if len(plan.entries) == 1 else "run"
+    with run_folder(options.out, name, inputs_hash("run", plan), options.overwrite) as folder:
+        result = _carry_out(plan)
+        result.publish(folder)
+    return result

@@ -1,0 +1,134 @@
+"""Differences between means, and shares."""
+
+from typing import Any
+
+import numpy as np
+from scipy import optimize, special
+
+from semrep.errors import UntestableError
+from semrep.stats.effect import QUANTILES, Effect, floats, number, require
+from semrep.stats.jackknife import cluster_sums, clusterings, jackknife, leave_out
+
+_FEWEST_FOR_JACKKNIFE = 20
+_NO_SPREAD = 1e-10
+
+
+def _noncentral_bounds(t: float, df: int) -> tuple[np.ndarray, float]:
+    """Exact bounds for the noncentrality of a t statistic, and its two-sided p."""
+    spread = np.sqrt(1 + t * t / (2 * df))
+
+    def bound(quantile: float) -> float:
+        def excess(center: float) -> float:
+            # Far in a tail the distribution function is lost to rounding.
+            below = np.nan_to_num(special.nctdtr(df, center, t), nan=float(center < t))
+            return below - (1 - quantile)
+
+        return optimize.brentq(excess, t - 6 * spread, t + 6 * spread, xtol=1e-9)
+
+    return np.array([bound(q) for q in QUANTILES]), float(2 * special.stdtr(df, -abs(t)))
+
+
+def _powers(values: np.ndarray) -> np.ndarray:
+    return np.stack([np.ones(len(values)), values, values**2], axis=1)
+
+
+def _dz(sums: np.ndarray) -> np.ndarray:
+    n, total, squares = sums.T
+    return total / n / np.sqrt((squares - total**2 / n) / (n - 1))
+
+
+def paired(higher: Any, lower: Any, cluster: Any = None) -> Effect:
+    """Cohen's dz for `higher - lower`, with the exact interval of the paired t test.
+
+    Items with the same `cluster` label are averaged first. Pairs with a NaN are left out.
+
+    >>> singer = paired([0.89, 0.33, 0.74, 0.45, 0.48], [0.47, 0.28, 0.56, 0.41, 0.37])
+    >>> print(singer, "|", singer.summary)
+    dz = 1.03 [-0.12, 2.11], p = .083 | means 0.58 against 0.42; 5 of 5
+    """
+    a, b = floats(higher), floats(lower)
+    present = ~np.isnan(a - b)
+    a, b, labels = a[present], b[present], clusterings(cluster, higher)[0][present]
+    require(len(a), 2)
+    names, sums = cluster_sums(_powers(a - b), labels)
+    means = sums[:, 1] / sums[:, 0]
+    require(len(means), 2, "clusters of items")
+    if means.std() <= _NO_SPREAD:
+        raise UntestableError(f"Every item gives the same difference, {means[0]:.2f}.")
+    dz, root = float(means.mean() / means.std(ddof=1)), len(means) ** 0.5
+    bounds, p = _noncentral_bounds(dz * root, len(means) - 1)
+    wins = np.count_nonzero(a - b > _NO_SPREAD)
+    return Effect(
+        dz,
+        "dz",
+        len(a),
+        f"means {number(a.mean())} against {number(b.mean())}; {wins:,} of {len(a):,}",
+        "paired t" + (f" on the means of {len(means)} clusters" if len(means) < len(a) else ""),
+        tuple(bounds / root),
+        p,
+        leave_outs=[leave_out(_powers(means), _dz, names)],
+    )
+
+
+def _d(sums: np.ndarray) -> np.ndarray:
+    n1, total1, squares1, n2, total2, squares2 = sums.T
+    pooled = (squares1 - total1**2 / n1 + squares2 - total2**2 / n2) / (n1 + n2 - 2)
+    return (total1 / n1 - total2 / n2) / np.sqrt(pooled)
+
+
+def contrast(values: Any, is_higher: Any, cluster: Any = None) -> Effect:
+    """Cohen's d for the items where `is_higher` against the rest.
+
+    With 20 clusters or more the interval is a jackknife's; with fewer it is the exact one of the
+    t test, on the means of clusters.
+    """
+    present = ~np.isnan(floats(values))
+    labels = clusterings(cluster, values)[0][present]
+    x, first = floats(values)[present], np.asarray(is_higher, bool)[present]
+    require(min(first.sum(), (~first).sum()), 2, "items in each group")
+    summary = f"means {number(x[first].mean())} against {number(x[~first].mean())}"
+    if max(x[first].std(), x[~first].std()) <= _NO_SPREAD:
+        raise UntestableError("The items of each group all have the same value.")
+    count, few = len(x), len(set(labels)) < _FEWEST_FOR_JACKKNIFE
+    if few:
+        groups = [cluster_sums(_powers(x[side]), labels[side]) for side in (first, ~first)]
+        require(min(len(names) for names, _ in groups), 2, "clusters in each group")
+        labels = np.concatenate([names for names, _ in groups])
+        x = np.concatenate([sums[:, 1] / sums[:, 0] for _, sums in groups])
+        first = np.arange(len(x)) < len(groups[0][0])
+    powers = _powers(x - x.mean())
+    moments = np.hstack([powers * first[:, np.newaxis], powers * ~first[:, np.newaxis]])
+    d = float(_d(moments.sum(axis=0)))
+    if few:
+        root = np.sqrt(first.sum() * (~first).sum() / len(x))
+        bounds, p = _noncentral_bounds(d * root, len(x) - 2)
+        bounds, leave_outs, method = bounds / root, [leave_out(moments, _d, labels)], "two-sample t"
+    else:
+        bounds, p, leave_outs, method = jackknife(moments, _d, [labels])
+    return Effect(d, "d", count, summary, method, tuple(bounds), p, leave_outs=leave_outs)
+
+
+def share(successes: Any, chance: float = 0.5) -> Effect:
+    """The share of successes less that expected by chance, with Clopper and Pearson's interval."""
+    from scipy.stats import binomtest
+    from statsmodels.stats.proportion import proportion_confint
+
+    hits = floats(successes)
+    require(len(hits), 2)
+    count, n = int(hits.sum()), len(hits)
+    bounds = [
+        b - chance for alpha in (0.05, 0.1) for b in proportion_confint(count, n, alpha, "beta")
+    ]
+    without = leave_out(
+        _powers(hits), lambda sums: sums.T[1] / sums.T[0] - chance, clusterings(None, successes)[0]
+    )
+    return Effect(
+        count / n - chance,
+        "share over chance",
+        n,
+        f"{count:,} of {n:,}; chance is {chance:.0%}",
+        "exact binomial",
+        tuple(bounds),
+        float(binomtest(count, n, chance).pvalue),
+        leave_outs=[without],
+    )

@@ -1,0 +1,182 @@
+"""A study: its stimuli, what it measures, what it claims, and what it shows.
+
+A study's functions ask for what they need by the names of their parameters:
+
+space, options
+    The space, and the study's typed options.
+items
+    The stimuli whose words the space knows; once measured, with the measures too.
+examples
+    The same for the paper's worked examples, in `<study>_examples.csv`.
+example
+    A function that looks up one measure of one worked example.
+remeasure
+    A function that gives `items` again, measured with other options.
+counts
+    HAL's window counts on the space's corpus. Without them the study is untestable.
+rng
+    A random generator, seeded by the `seed` option.
+figure, axes
+    For figures: an empty matplotlib figure, or its single axes.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from math import nan
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from semrep.options import Options
+from semrep.study.columns import Column
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Example = Callable[..., Any]
+Remeasure = Callable[..., pd.DataFrame]
+
+PUBLISHED = "published_"  # the prefix of columns that hold the paper's own values of a measure
+
+
+@cache
+def needs(function: Callable[..., Any]) -> tuple[str, ...]:
+    """The names of what a study's function asks for."""
+    parameters = inspect.signature(function).parameters.values()
+    return tuple(p.name for p in parameters if p.default is inspect.Parameter.empty)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """What claims, tables and figures have in common.
+
+    Attributes
+    ----------
+    where
+        The items to use: values by column, or a function that gives a mask.
+    each
+        A column; the part is repeated for each of its values, which fills `{}` in the text.
+    only
+        The models that this is about ("lsa imported"), and why it means nothing on others.
+    about_paper
+        Whether to leave it out when the stimuli are not the paper's. True of worked examples.
+    """
+
+    name: str
+    text: str
+    function: Callable[..., Any]
+    where: Mapping[str, Any] | Callable[..., Any] | None = None
+    each: str | None = None
+    only: tuple[str, str] | None = None
+    about_paper: bool = False
+
+    @property
+    def is_about_paper(self) -> bool:
+        return self.about_paper or bool({"example", "examples"} & set(needs(self.function)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim(Part):
+    """A statement, and a function that returns its `Effect`.
+
+    Attributes
+    ----------
+    paper
+        The published result, in a few words.
+    size
+        The published size, if it is scale-free and in the effect's unit.
+    printed
+        Apply the same test to the paper's item data, in the `published_` columns.
+    absence
+        The claim is that there is no effect.
+    at
+        Options that this claim fixes, whatever the run's are.
+    """
+
+    paper: str = ""
+    size: float = nan
+    primary: bool = False
+    printed: bool = False
+    absence: bool = False
+    at: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exhibit(Part):
+    """A table, whose function returns a DataFrame, or a figure, whose function draws.
+
+    Attributes
+    ----------
+    inches
+        A figure's width and height; None for a table.
+    names
+        With `each`, the file name for some of the values.
+    """
+
+    inches: tuple[float, float] | None = None
+    names: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Study:
+    """A study. Its module's docstring is its method section.
+
+    Attributes
+    ----------
+    source
+        Where the original is, such as "Kintsch (2001), Table 4".
+    columns, example_columns
+        The columns of `<study>.csv`, and of `<study>_examples.csv` if there is one.
+    key
+        The columns by which `example(...)` finds a row.
+    options
+        The dataclass of the study's own options.
+    departures
+        How the replication differs from the original.
+    """
+
+    title: str
+    source: str = ""
+    columns: Sequence[Column]
+    example_columns: Sequence[Column] = ()
+    key: Sequence[str] = ()
+    options: type[Options] = Options
+    departures: Sequence[str] = ()
+    measures: dict[str, Callable[..., Any]] = field(default_factory=dict, init=False)
+    claims: list[Claim] = field(default_factory=list, init=False)
+    exhibits: list[Exhibit] = field(default_factory=list, init=False)
+    untestables: dict[str, tuple[str, str]] = field(default_factory=dict, init=False)
+
+    def measure(self, function: Function) -> Function:
+        """Register the function that returns new columns for `items`, or for `examples`."""
+        self.measures["examples" if "examples" in needs(function) else "items"] = function
+        return function
+
+    def _register(self, kind: Any, text: str, details: Any) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
+            part = kind(text=text, function=function, **{"name": function.__name__} | details)
+            (self.claims if kind is Claim else self.exhibits).append(part)
+            return function
+
+        return register
+
+    def claim(self, statement: str, **details: Any) -> Callable[[Function], Function]:
+        """Register a claim under its function's name. For the details, see `Claim` and `Part`."""
+        return self._register(Claim, statement, details)
+
+    def table(self, caption: str, **details: Any) -> Callable[[Function], Function]:
+        """Register a table, to be saved under its function's name."""
+        return self._register(Exhibit, caption, details)
+
+    def figure(self, caption: str, **details: Any) -> Callable[[Function], Function]:
+        """Register a figure, to be saved under its function's name."""
+        return self._register(Exhibit, caption, {"inches": (6.0, 3.4)} | details)
+
+    def untestable(self, name: str, statement: str, reason: str) -> None:
+        """List a claim of the paper that no space can test."""
+        self.untestables[name] = (statement, reason)
+
+    def uses(self, supply: str) -> bool:
+        """Whether any of the study's functions asks for this."""
+        functions = [*self.measures.values(), *(p.function for p in (*self.claims, *self.exhibits))]
+        return any(supply in needs(function) for function in functions)

@@ -1,0 +1,148 @@
+"""Loading and checking a study's stimuli."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import semrep.stimuli
+from semrep import limits
+from semrep.corpus.tokens import normalize
+from semrep.errors import SemrepError, suggest
+from semrep.formats.tables import column_key, numbers, place, read_table
+from semrep.spaces.base import Space
+from semrep.storage import digest
+from semrep.study.columns import Column
+from semrep.study.definition import PUBLISHED
+
+SOURCE = "stimuli_source"
+USER = "user"
+UNRELIABLE_BELOW = 10
+BUNDLED = Path(semrep.stimuli.__file__).parent
+
+
+@dataclass
+class Stimuli:
+    """A checked table of stimuli, indexed by row number."""
+
+    columns: Sequence[Column]
+    given: pd.DataFrame  # as in the file, with any extra columns
+    table: pd.DataFrame  # the study's columns, cleaned, with the source and the published values
+
+    @property
+    def word_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.holds_words]
+
+    @cached_property
+    def hash(self) -> str:
+        return digest(self.table.to_csv(index=False), self.given.to_csv())
+
+    def unusable(self, space: Space) -> dict[int, str]:
+        """Why the space cannot measure an item, by row."""
+        reasons: dict[int, list[str]] = {}
+        for column in self.word_columns:
+            cells, found = self.table[column.name], {}
+            for text in filter(None, cells.unique()):
+                if unknown := space.vocabulary.unknown(text):
+                    found[text] = [f"unknown word '{word}'" for word in unknown]
+                elif column.kind == "word" and len(space.vocabulary.split(text)) > 1:
+                    found[text] = [f"'{text}' is more than one word"]
+            for row, text in cells[cells.isin(found)].items():
+                reasons.setdefault(row, []).extend(found[text])
+        return {row: "; ".join(dict.fromkeys(reasons[row])) for row in sorted(reasons)}
+
+    def usable(self, space: Space, dropped: Sequence[int]) -> pd.DataFrame:
+        """The other items, with their words' frequencies and a flag for rare ones."""
+        items = self.table.drop(index=list(dropped))
+        frequencies = pd.DataFrame(
+            {
+                f"{column.name}_frequency": space.rarest_frequencies(items[column.name])
+                for column in self.word_columns
+            },
+            items.index,
+        )
+        return items.join(frequencies).assign(
+            unreliable=(frequencies < UNRELIABLE_BELOW).any(axis=1)
+        )
+
+    def as_typed(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table in which the columns taken from the stimuli read as they were typed."""
+        if not table.index.isin(self.table.index).all():
+            return table
+        clean, given = self.table.loc[table.index], self.given.loc[table.index]
+        names = (column.name for column in self.word_columns if column.name in given)
+        copied = [name for name in names if name in table and (table[name] == clean[name]).all()]
+        return table.assign(**{name: given[name] for name in copied})
+
+    def as_given(self, items: pd.DataFrame) -> pd.DataFrame:
+        """Items as they were typed, with the file's extra columns."""
+        declared = {column.name for column in self.columns}
+        extra = self.given[[name for name in self.given if name not in declared]]
+        return self.as_typed(items).join(extra, rsuffix="_given")
+
+
+def _cleaned(cells: pd.Series, column: Column, name: object) -> pd.Series:
+    if column.kind == "number":
+        values = numbers(cells, name) if cells.dtype.kind not in "fi" else cells.astype(float)
+        empty = values.isna()
+    else:
+        values = cells.astype(object)
+        if column.optional and (values == "NA").all():
+            values = values.replace("NA", "")  # how R writes a column that was empty
+        if column.kind != "note":
+            values = values.map(
+                {text: " ".join(normalize(text).split()) for text in values.unique()}
+            )
+        values, empty = values.astype(object), values == ""
+    if empty.any() and not column.optional:
+        what = "has no number" if column.kind == "number" else "is empty"
+        raise SemrepError(f"{place(name, empty.idxmax(), column.name)} {what}. Fill it in.")
+    if column.choices:
+        chosen = values.map(column_key).map({column_key(c): c for c in ("", *column.choices)})
+        if chosen.isna().any():
+            row, allowed = chosen.isna().idxmax(), ", ".join(column.choices)
+            raise SemrepError(
+                f"{place(name, row, column.name)}: '{cells[row]}' is not one of {allowed}. "
+                f"{suggest(values[row], column.choices)}".strip()
+            )
+        return chosen.astype(object)
+    return values
+
+
+def checked(given: pd.DataFrame, columns: Sequence[Column], name: object, source: str) -> Stimuli:
+    """Stimuli from a table. Only semrep's own files (`source=""`) state sources and results."""
+    if missing := [c.name for c in columns if not c.optional and c.name not in given]:
+        raise SemrepError(f"'{name}' has no column '{missing[0]}'.")
+    nothing = pd.Series("", given.index, object)
+    table = pd.DataFrame({c.name: _cleaned(given.get(c.name, nothing), c, name) for c in columns})
+    published = [] if source else [column for column in given if column.startswith(PUBLISHED)]
+    for column in published:
+        table[column] = numbers(given[column], name)
+    if source or "source" not in given:
+        table[SOURCE] = source or USER
+    else:
+        table[SOURCE], given = given["source"], given.drop(columns="source")
+    return Stimuli(columns, given.drop(columns=published), table)
+
+
+def read_stimuli(path: str | Path, columns: Sequence[Column], source: str = "") -> Stimuli:
+    required = [column.name for column in columns if not column.optional]
+    optional = [column.name for column in columns if column.optional]
+    given = read_table(path, required, optional, limit=limits.STIMULUS_ROWS)
+    return checked(given, columns, path, source)
+
+
+def published_table(name: str) -> pd.DataFrame:
+    """A table of a paper's values, for display."""
+    return pd.read_csv(BUNDLED / f"{name}.csv", keep_default_na=False).drop(columns="source")
+
+
+def main_source(sources: pd.Series) -> str:
+    """Where most of these items came from. A tie with model-written items goes to them."""
+    kinds, counts = np.unique(sources.to_numpy(str), return_counts=True)
+    return (
+        str(max(zip(counts, kinds == "model-written", kinds, strict=True))[2]) if len(kinds) else ""
+    )
