@@ -6,6 +6,6 @@ study:
   title: Semantic and associative priming, from norms
   departure: >-
     The conditions are built by rule from association and category norms, and matched on the
-    frequency of prime and target. Associated pairs share no category; semantic pairs share one
-    and are not listed as associates.
+    frequency of prime and target. Associated pairs share no category, and neither word names the
+    other's; semantic pairs share one and are not listed as associates.
 space: hal

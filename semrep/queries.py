@@ -5,6 +5,7 @@ A text with an unknown word gets empty cells, never zeros, and the reason in `no
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -162,7 +163,7 @@ def coherence(space: Space, text: str | Iterable[str]) -> pd.DataFrame:
         for sentence in sentences
     ]
     unknown = [vocabulary.unknown(sentence) for sentence in sentences]
-    left_out = (", ".join(dict.fromkeys(a + b)) for a, b in zip(unknown, unknown[1:], strict=False))
+    left_out = (", ".join(dict.fromkeys(a + b)) for a, b in pairwise(unknown))
     return pd.DataFrame(
         {
             "sentence1": sentences[:-1],

@@ -10,6 +10,8 @@ from semrep.cli.arguments import takes
 from semrep.cli.output import print_table
 from semrep.composition.rules import RULES
 from semrep.errors import SemrepError, existing
+from semrep.formats.tables import read_lines, read_table
+from semrep.formats.text import decode, open_bytes
 from semrep.formats.write import write_table
 from semrep.options import (
     CompositionOptions,
@@ -70,8 +72,6 @@ class Landmarks(Options):
 
 def _texts(typed: list[str], file: str | None, space: Space, example: str) -> list[str]:
     """The typed words and the file's. A lone typed word must be known."""
-    from semrep.formats.tables import read_lines
-
     if len(typed) == 1 and not file:
         space.term(typed[0])
     texts = typed + (read_lines(file, "word", limits.QUERY_ROWS) if file else [])
@@ -118,8 +118,6 @@ def similarity(typed: list[str], asked: Pairs, output: OutputOptions, where: Spa
         )
     pairs = pd.DataFrame({"word1": typed[::2], "word2": typed[1::2]})
     if asked.pairs:
-        from semrep.formats.tables import read_table
-
         pairs = read_table(asked.pairs, ["word1", "word2"], limit=limits.QUERY_ROWS)
     space = load_with(where)
     for text in typed if len(typed) == 2 else ():
@@ -171,8 +169,6 @@ def density(typed: list[str], asked: Count, output: OutputOptions, where: SpaceO
 
 @takes(Text, OutputOptions, SpaceOptions)
 def coherence(typed: list[str], asked: Text, output: OutputOptions, where: SpaceOptions) -> None:
-    from semrep.formats.text import decode, open_bytes
-
     if asked.file:
         with open_bytes(existing(asked.file, "file")) as file:
             typed = [*typed, decode(file.read(), asked.file)[0]]
@@ -197,8 +193,6 @@ def predicate(
     how.check()
     sentences = pd.DataFrame([dict(zip(("predicate", "argument", "object"), typed, strict=False))])
     if asked.sentences:
-        from semrep.formats.tables import read_table
-
         sentences = read_table(
             asked.sentences,
             ["predicate", "argument"],

@@ -56,7 +56,8 @@ def lund_conditions() -> pd.DataFrame:
 
     Both words of every pair are in the category norms.
 
-    - associated: at least 10% give the target to the prime, and they share no category.
+    - associated: at least 10% give the target to the prime, they share no category, and neither
+      is a word in the name of the other's category (as in trout-fish).
     - both: as many do, and they share a category.
     - semantic: both are among a category's first 25 words and are cues of the association norms,
       and neither is listed for the other.
@@ -75,8 +76,13 @@ def lund_conditions() -> pd.DataFrame:
     ]
     strong = strong.sort_values("strength", ascending=False, kind="stable")
     pairs = list(zip(strong.cue, strong.associate, strict=True))
+    kinds = {word: {word, *" ".join(names).split()} for word, names in categories.items()}
     pools = {
-        "associated": [(a, b) for a, b in pairs if not categories[a] & categories[b]],
+        "associated": [
+            (a, b)
+            for a, b in pairs
+            if not (categories[a] & categories[b] or a in kinds[b] or b in kinds[a])
+        ],
         "both": [(a, b) for a, b in pairs if categories[a] & categories[b]],
         "semantic": [
             (a, b)

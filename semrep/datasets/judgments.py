@@ -73,7 +73,8 @@ def mcrae_boisvert() -> pd.DataFrame:
 
 
 def implicit_causality() -> pd.DataFrame:
-    biases, verbs = (path.read_text("utf-8").split() for path in fetch("implicit_causality"))
+    biases, verbs = (path.read_text("utf-8").splitlines() for path in fetch("implicit_causality"))
+    verbs = [verb.split()[0] for verb in verbs]  # in "apologized to", the sum would be all "to"
     table = pd.DataFrame({"set": "causality", "word": verbs, "bias": list(map(float, biases))})
     sides = (table.bias > 0).map({True: "subject cause", False: "object cause"})
     return table.assign(category=sides)[table.bias != 0]

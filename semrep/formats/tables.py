@@ -177,6 +177,12 @@ def read_table(
     return parse_table(decode(data, path)[0], required, optional, path, limit)
 
 
+def pasted_rows(text: str) -> list[Row]:
+    """The filled rows of text without a header, as it is pasted from a spreadsheet or typed."""
+    delimiter = next((mark for mark in "\t;" if mark in text), ",")
+    return [row for row in _delimited(io.StringIO(text, None), delimiter) if any(row[1])]
+
+
 def read_lines(path: str | Path, header: str, limit: int) -> list[str]:
     """A list: the column `header` of a table, or else the lines of a file with no header."""
     try:

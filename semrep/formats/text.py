@@ -12,7 +12,6 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 import zstandard
-from bs4.dammit import UnicodeDammit
 
 from semrep.errors import SemrepError
 
@@ -31,6 +30,8 @@ class NotTextError(SemrepError):
 
 def decode(data: bytes, name: object, encoding: str | None = None) -> tuple[str, str]:
     """The text, with line feeds for line ends, and the encoding it was in."""
+    from bs4.dammit import UnicodeDammit
+
     decoded = UnicodeDammit(
         data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]
     )

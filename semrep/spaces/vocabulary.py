@@ -39,10 +39,11 @@ class Vocabulary:
     def ids(self, text: str) -> list[int]:
         """The positions of the text's words, or an error that suggests near spellings."""
         if unknown := self.unknown(text):
-            raise UnknownWordError(" ".join(map(self._explain, unknown[:3])))
+            raise UnknownWordError(" ".join(map(self.explain, unknown[:3])))
         return [self.known[word] for word in self.split(text)]
 
-    def _explain(self, word: str) -> str:
+    def explain(self, word: str) -> str:
+        """Why a word is unknown, and what to try."""
         if word in self.without_vector:
             return f"'{word}' is in the corpus, but its vector is all zeros. Try another word."
         return f"Unknown word '{word}'. {self.suggestion(word) or 'Try a more common word.'}"

@@ -18,7 +18,9 @@ def observed(holds: Any, value: float, summary: str, unit: str = "value", n: int
 
 
 def _against(a: np.ndarray, b: np.ndarray) -> str:
-    return f"{', '.join(map(number, a.ravel()))} against {', '.join(map(number, b.ravel()))}"
+    gaps = np.abs(a - b)
+    shown = "{:.3f}".format if ((gaps > 1e-10) & (gaps < 0.01)).any() else number
+    return f"{', '.join(map(shown, a.ravel()))} against {', '.join(map(shown, b.ravel()))}"
 
 
 def higher(larger: Any, smaller: Any) -> Effect:

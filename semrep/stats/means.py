@@ -1,5 +1,6 @@
 """Differences between means, and shares."""
 
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,8 @@ def _noncentral_bounds(t: float, df: int) -> tuple[np.ndarray, float]:
     def bound(quantile: float) -> float:
         def excess(center: float) -> float:
             # Far in a tail the distribution function is lost to rounding.
-            below = np.nan_to_num(special.nctdtr(df, center, t), nan=float(center < t))
-            return below - (1 - quantile)
+            below = special.nctdtr(df, center, t)
+            return (center < t if isnan(below) else below) - (1 - quantile)
 
         return optimize.brentq(excess, t - 6 * spread, t + 6 * spread, xtol=1e-9)
 

@@ -104,14 +104,27 @@ def _published(trial: Trial, claim: Claim, rows: pd.Index) -> dict[str, Any]:
     known = {"published": claim.size, "published_result": claim.paper}
     if effect := _on_published(trial, claim, rows):
         known["published_result"] = claim.paper or effect.summary
-        known["published"] = effect.estimate if isnan(claim.size) else claim.size
-        known["test_on_published"] = str(effect) if effect.holds is None else ""
+        if effect.holds is None:
+            known["published"] = effect.estimate if isnan(claim.size) else claim.size
+            known["test_on_published"] = str(effect)
     return known
 
 
+def _own_source(trial: Trial) -> str:
+    """The source of a claim that rests on no item."""
+    return "published" if trial.setup.entry.is_built_in else USER
+
+
+def _once(compute: Any, trial: Trial, claim: Claim, rows: pd.Index, *key: str) -> dict[str, Any]:
+    """Many cells of a sweep share a published result, or a claim that fixes the swept option."""
+    remembered, name = trial.setup.remembered, (compute, claim.name, rows.to_numpy().tobytes(), key)
+    if name not in remembered:
+        remembered[name] = compute(trial, claim, rows)
+    return remembered[name]
+
+
 def _tested(trial: Trial, claim: Claim, rows: pd.Index) -> dict[str, Any]:
-    row = BLANK_ROW | _published(trial, claim, rows)
-    trial, setup = trial.at(claim.at), trial.setup
+    row, setup = BLANK_ROW | _once(_published, trial, claim, rows), trial.setup
     lookup, kept, fixed = _Lookup(trial), trial.kept(rows), set(claim.at)
     effect = None
     try:
@@ -121,12 +134,13 @@ def _tested(trial: Trial, claim: Claim, rows: pd.Index) -> dict[str, Any]:
         said = not missing or missing in str(error) or (claim.only and str(error) == claim.only[1])
         row["reason"] = str(error) if said else f"{error} Dropped: {missing}."
     table, used = (lookup.table, pd.Index(lookup.rows).unique()) if lookup.rows else ("items", rows)
+    if not lookup.rows and not {"items", "remeasure"} & set(needs(claim.function)):
+        used = rows[:0]  # the claim is about the space itself
     usable = setup.usable[table]
-    items = usable.loc[used[used.isin(usable.index)], [SOURCE, "unreliable"]]
+    items = usable if used.equals(usable.index) else usable.loc[used[used.isin(usable.index)]]
+    sources = setup.stimuli[table].table[SOURCE][used] if items.empty else items[SOURCE]
     row |= {
-        SOURCE: main_source(
-            setup.stimuli[table].table[SOURCE][used] if items.empty else items[SOURCE]
-        ),
+        SOURCE: main_source(sources) if len(used) else _own_source(trial),
         "dropped": len(used) - len(items),
         "unreliable": int(items["unreliable"].sum()),
         "fixed_options": " ".join(sorted(fixed | lookup.fixed)),
@@ -155,9 +169,10 @@ def claim_rows(trial: Trial) -> Iterator[dict[str, Any]]:
     """A row for each claim. Those with an interval carry `leave_outs` too, for comparisons."""
     where = {"experiment": trial.setup.entry.name, "space": trial.setup.source.name}
     for claim in trial.study.claims:
+        at = trial.at(claim.at)
         for value, rows in trial.instances(claim):
             yield (
-                _tested(trial, claim, rows)
+                _once(_tested, at, claim, rows, at.key)
                 | where
                 | {
                     "claim": claim.name
@@ -168,10 +183,14 @@ def claim_rows(trial: Trial) -> Iterator[dict[str, Any]]:
                 }
             )
     if trial.is_papers_own:
-        source = "published" if trial.setup.entry.is_built_in else USER
         for name, (statement, reason) in trial.study.untestables.items():
             yield (
                 BLANK_ROW
                 | where
-                | {"claim": name, "statement": statement, "reason": reason, SOURCE: source}
+                | {
+                    "claim": name,
+                    "statement": statement,
+                    "reason": reason,
+                    SOURCE: _own_source(trial),
+                }
             )

@@ -154,7 +154,8 @@ class Study:
 
     def _register(self, kind: Any, text: str, details: Any) -> Callable[[Function], Function]:
         def register(function: Function) -> Function:
-            part = kind(text=text, function=function, **{"name": function.__name__} | details)
+            name = details.get("name") or function.__name__
+            part = kind(text=text, function=function, **details | {"name": name})
             (self.claims if kind is Claim else self.exhibits).append(part)
             return function
 

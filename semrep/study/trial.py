@@ -12,12 +12,12 @@ from cachetools import LRUCache
 from semrep.errors import SemrepError, UnknownWordError, UntestableError, unknown
 from semrep.options import SpaceOptions
 from semrep.spaces.catalog import SpaceSource
-from semrep.storage import digest
 from semrep.study.catalog import Entry
 from semrep.study.definition import Part, needs
 from semrep.study.stimuli import Stimuli
 
 _REMEMBERED_ROWS = 400_000
+_REMEMBERED_CLAIMS = 1000
 _SHOWN_REASONS = 4
 
 Dropped = dict[str, dict[int, str]]  # for `items` and `examples`, the reason for each dropped row
@@ -45,6 +45,7 @@ class Setup:
         self.measured: LRUCache[str, pd.DataFrame] = LRUCache(
             _REMEMBERED_ROWS, getsizeof=lambda items: len(items) + 100
         )
+        self.remembered: LRUCache[Any, dict[str, Any]] = LRUCache(_REMEMBERED_CLAIMS)
 
     @cached_property
     def counts(self) -> Any:
@@ -84,12 +85,12 @@ class Trial:
         return Trial(self.setup, self.options.changed(changes))
 
     @cached_property
-    def _key(self) -> str:
-        return digest(self.options.flat())
+    def key(self) -> str:
+        return repr(self.options)
 
     def measured(self, table: str = "items") -> pd.DataFrame:
         """The usable `items` or `examples`, with the study's measures."""
-        key, items = table + self._key, self.setup.usable[table]
+        key, items = table + self.key, self.setup.usable[table]
         if key not in self.setup.measured:
             if items.empty:
                 every_row = self.setup.dropped[table]

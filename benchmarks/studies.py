@@ -1,0 +1,66 @@
+"""Runs, sweeps and comparisons, each as a whole command with its report."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from harness import SEMREP, heading, process, report, within
+
+import semrep
+from semrep.study import catalog
+
+SIX = "lund_priming,association_cooccurrence,heit_rubenstein,singer_causal,homonyms,metaphors"
+GRID = ("experiment=heit_rubenstein", "m=range(10,210,10)", "k=range(1,11)")
+ROWS = 10_000
+NOT_PER_ITEM = ("categories",)  # every two words of a set are compared
+
+
+def random_stimuli(entry: catalog.Entry, words: list[str]) -> pd.DataFrame:
+    """Rows that hardly share a word, so that little work can be reused."""
+    rng, table = np.random.default_rng(0), {}
+    for column in entry.study.columns:
+        if column.kind == "number":
+            table[column.name] = rng.integers(1, 8, ROWS)
+        elif column.kind != "note":
+            table[column.name] = rng.choice(
+                words if column.holds_words else column.choices or ("a", "b"), ROWS
+            )
+    return pd.DataFrame(table)
+
+
+if __name__ == "__main__":
+    heading("Studies")
+    with tempfile.TemporaryDirectory() as scratch:
+        report(
+            "semrep run, the first time, which compiles",
+            process(*SEMREP, "run", repeats=1, NUMBA_CACHE_DIR=scratch),
+        )
+        process(*SEMREP, "compare", "experiment=vector_reduction,hal_example", repeats=1)  # compile
+        within(
+            "semrep run, the six main studies", process(*SEMREP, "run", f"experiment={SIX}"), 20, 2
+        )
+        within("semrep run, all 17 studies", process(*SEMREP, "run"), 45, 3)
+        within("semrep sweep, 200 cells of heit_rubenstein", process(*SEMREP, "sweep", *GRID), 10)
+        within("semrep compare, both papers", process(*SEMREP, "compare", repeats=1), 120, 4)
+        human = (*SEMREP, "run", "experiment=human_data")
+        within(
+            "semrep run experiment=human_data space=lsa",
+            process(*human, "space=lsa", repeats=1),
+            120,
+        )
+        report("semrep run experiment=human_data", process(*human, repeats=1))
+
+        heading(f"Stimulus files of {ROWS:,} rows")
+        common = semrep.load("lsa").words[100:30_000]
+        for entry in catalog.select("papers"):
+            if entry.name not in NOT_PER_ITEM:
+                file = Path(scratch, f"{entry.name}.csv")
+                random_stimuli(entry, common).to_csv(file, index=False)
+                within(
+                    entry.name,
+                    process(
+                        *SEMREP, "run", f"experiment={entry.name}", f"stimuli={file}", repeats=1
+                    ),
+                    30,
+                )
