@@ -20,10 +20,13 @@ class UntestableError(SemrepError):
     """A claim that these items, or this space, cannot decide."""
 
 
+def did_you_mean(spellings: list[str]) -> str:
+    return f"Did you mean {' or '.join(spellings)}?" if spellings else ""
+
+
 def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
     """A sentence that names the nearest spellings, or `otherwise` if none is near."""
-    near = get_close_matches(name.lower(), list(known), n=3)
-    return f"Did you mean {' or '.join(near)}?" if near else otherwise
+    return did_you_mean(get_close_matches(name.lower(), list(known), n=3)) or otherwise
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> SemrepError:

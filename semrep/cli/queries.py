@@ -10,7 +10,7 @@ from semrep.cli.arguments import takes
 from semrep.cli.output import print_table
 from semrep.composition.rules import RULES
 from semrep.errors import SemrepError, existing
-from semrep.formats.tables import read_lines, read_table
+from semrep.formats.tables import read_lines, read_table, with_extras
 from semrep.formats.text import decode, open_bytes
 from semrep.formats.write import write_table
 from semrep.options import (
@@ -92,11 +92,11 @@ def _deliver(table: pd.DataFrame, output: OutputOptions) -> None:
         log.info("%s row(s) have unknown words; the note column names them.", f"{noted.sum():,}")
 
 
-def _with_extras(answer: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
+def _beside(answer: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
     """The answer, with the file's other columns before its note."""
     roles = ("word1", "word2", "predicate", "argument", "object", "landmark")
     extra = given.drop(columns=list(roles), errors="ignore").reset_index(drop=True)
-    joined = answer.join(extra, rsuffix="_given")
+    joined = with_extras(answer, extra)
     return joined[[*joined.columns.drop("note"), "note"]]
 
 
@@ -122,9 +122,7 @@ def similarity(typed: list[str], asked: Pairs, output: OutputOptions, where: Spa
     space = load_with(where)
     for text in typed if len(typed) == 2 else ():
         space.term(text)
-    _deliver(
-        _with_extras(queries.similarity(space, pairs.word1, pairs.word2, asked.r), pairs), output
-    )
+    _deliver(_beside(queries.similarity(space, pairs.word1, pairs.word2, asked.r), pairs), output)
 
 
 @takes(Words, DistanceOptions, OutputOptions, SpaceOptions)
@@ -211,7 +209,7 @@ def predicate(
     space = load_with(where)
     for text in typed:
         space.term(text)
-    table = _with_extras(queries.landmarks(space, sentences, asked.rule, **how.flat()), sentences)
+    table = _beside(queries.landmarks(space, sentences, asked.rule, **how.flat()), sentences)
     if typed and marks and not output.out:
         if "selected" in table:
             print(f"Selected: {table.selected[0]}\n")

@@ -200,6 +200,11 @@ def read_lines(path: str | Path, header: str, limit: int) -> list[str]:
     return lines
 
 
+def with_extras(table: "pd.DataFrame", extras: "pd.DataFrame") -> "pd.DataFrame":
+    """A table with a file's other columns. One whose name is taken gets the suffix `_given`."""
+    return table.merge(extras, "left", left_index=True, right_index=True, suffixes=("", "_given"))
+
+
 def place(name: object, row: object, column: object) -> str:
     """Where a cell is, for a message."""
     return f"'{name}', row {row}, column '{column}'"

@@ -139,7 +139,8 @@ def _r_entries(path: Path) -> Iterator[Entry]:
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            objects = rdata.read_rda(path, default_encoding="utf-8", extension=path.suffix)
+            read = rdata.read_rds if content_suffix(path) == ".rds" else rdata.read_rda
+            objects = read(path, default_encoding="utf-8")
     except Exception as error:  # the parser has no error type of its own
         raise SemrepError(f"'{path}' is damaged, or is not an R data file ({error}).") from None
     tables = []

@@ -12,11 +12,11 @@ _LOOKAHEAD = 12
 
 
 @compiled
-def _drop_inner_breaks(stream: np.ndarray, tokens: np.ndarray) -> int:
-    """Copy the tokens and the ends of texts, after one more end that guards the start."""
-    tokens[0], written = TEXT, 1
+def _drop_inner_breaks(stream: np.ndarray) -> int:
+    """Move the tokens and the ends of texts to the front, and return their number."""
+    written = 0
     for token in stream:
-        tokens[written] = token
+        stream[written] = token
         written += (token >= 0) | (token == TEXT)
     return written
 
@@ -53,7 +53,7 @@ def _count_rows(
             prefetch(tokens, upcoming - 1)
             prefetch(tokens, upcoming - window)
             at = positions[index]
-            for distance in range(1, window + 1):
+            for distance in range(1, min(window, at) + 1):
                 token = tokens[np.uint64(at - distance)]
                 if token == TEXT:
                     break
@@ -76,10 +76,10 @@ def window_counts(corpus: IndexedCorpus, window: int) -> dict[str, np.ndarray]:
     """The matrix as compressed sparse rows: `offsets`, `columns` and `counts`.
 
     Cell (w, c) sums `window - d + 1` over each c that stands d tokens before w in the same text.
+    To spare a copy, the corpus loses its line and paragraph breaks.
     """
     size = len(corpus.words)
-    tokens = np.empty(len(corpus.stream) + 2, np.int32)
-    tokens = tokens[: _drop_inner_breaks(corpus.stream, tokens)]
+    tokens = corpus.stream = corpus.stream[: _drop_inner_breaks(corpus.stream)]
     offsets = parallel.offsets_of(corpus.frequencies)
     positions, cursors = np.empty(offsets[-1], np.int32), offsets.copy()
     parallel.each(
@@ -89,7 +89,7 @@ def window_counts(corpus: IndexedCorpus, window: int) -> dict[str, np.ndarray]:
 
     most_cells = np.minimum(corpus.frequencies * window, size)
     largest_count = int(corpus.frequencies[0]) * window * (window + 1) // 2
-    count_type = np.int32 if largest_count < 2**31 else np.int64
+    count_type: type = np.int32 if largest_count < 2**31 else np.int64
     row_sizes = np.empty(size, np.int64)
 
     def count(rows: slice) -> tuple[np.ndarray, np.ndarray]:
@@ -99,20 +99,18 @@ def window_counts(corpus: IndexedCorpus, window: int) -> dict[str, np.ndarray]:
         filled = _count_rows(
             tokens, positions, bounds, window, size, columns, counts, row_sizes[rows]
         )
-        return columns[:filled], counts[:filled]
+        columns.resize(filled, refcheck=False)
+        counts.resize(filled, refcheck=False)
+        return columns, counts
 
-    # Room for the worst case costs nothing until it is written, and spares a second copy.
-    room = most_cells.sum()
-    columns, counts, filled = np.empty(room, np.int32), np.empty(room, count_type), 0
     jobs = parallel.balanced(offsets, 1 + int(offsets[-1]) // _TOKENS_PER_JOB)
-    for some_columns, some_counts in parallel.stream(count, jobs):
-        cells = slice(filled, filled + len(some_columns))
-        columns[cells], counts[cells], filled = some_columns, some_counts, cells.stop
-    counts = counts[:filled]
-    if counts.max(initial=0) < 2**31:
-        counts = counts.astype(np.int32, copy=False)
-    return {
-        "offsets": parallel.offsets_of(row_sizes),
-        "columns": columns[:filled],
-        "counts": counts,
-    }
+    parts = parallel.each(count, jobs)
+    if max(counts.max(initial=0) for _, counts in parts) < 2**31:
+        count_type = np.int32
+    stop = int(row_sizes.sum())
+    columns, counts = np.empty(stop, np.int32), np.empty(stop, count_type)
+    while parts:  # each part is freed as soon as it is copied
+        start = stop - len(parts[-1][0])
+        columns[start:stop], counts[start:stop] = parts.pop()
+        stop = start
+    return {"offsets": parallel.offsets_of(row_sizes), "columns": columns, "counts": counts}

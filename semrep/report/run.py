@@ -22,7 +22,7 @@ _MOST_REPEATS = 12  # of one exhibit, for a stimulus file with very many sets
 
 
 def file_name(text: str) -> str:
-    return re.sub(r"\W+", "_", text).strip("_")[:80]
+    return re.sub(r"[\W_]+", "_", text).strip("_")[:80]
 
 
 def describe_space(space: Space) -> str:

@@ -12,6 +12,15 @@ from semrep.spaces.base import Space, Terms, Texts
 
 _ROWS_IN_CACHE = 512
 _WORDS_WORTH_A_LOOP = 24
+_NEGLIGIBLE = 1e-5
+
+
+def zero_rounding_noise(vectors: np.ndarray, scales: np.ndarray) -> None:
+    """Zero the rows that are negligible beside their scale.
+
+    A word whose passages the dimensions ignore is left with rounding error, which has cosines too.
+    """
+    vectors[np.einsum("ij,ij->i", vectors, vectors) < (_NEGLIGIBLE * scales) ** 2] = 0
 
 
 class DenseSpace(Space):
@@ -98,7 +107,11 @@ class DenseSpace(Space):
                 f"This space has {self.dimensions} dimensions, too few for {dimensions}. "
                 f"Use lsa.dimensions={self.dimensions} or less."
             )
-        return self if dimensions == self.dimensions else self._with(self.matrix[:, :dimensions])
+        if dimensions == self.dimensions:
+            return self
+        matrix = self.matrix[:, :dimensions].copy()
+        zero_rounding_noise(matrix, self.word_lengths)
+        return self._with(matrix)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {"vectors": self.matrix}

@@ -182,5 +182,6 @@ def read(path: Path) -> Space:
         from semrep.spaces.hal import HalSpace
 
         _check_counts(arrays, len(words))
-        whole = HalSpace(words, arrays, frequencies, provenance | {"elements": None})
-        return whole.derived(whole.ppmi, provenance.get("elements"))
+        elements = provenance.pop("elements") if provenance.get("elements") else None
+        whole = HalSpace(words, arrays, frequencies, provenance)
+        return whole.derived(whole.ppmi, elements)

@@ -168,12 +168,10 @@ class HalSpace(Space):
         dots = np.empty((count, len(scales)), dtype)
         rows, weights = _rows(self._matrix), self._weights(terms)
 
-        def fill(span: slice) -> None:
+        for span in parallel.spans(count, LANES):  # in turn, so the cores share one cached block
             block = zero_block(self.dimensions, dtype)
             for lane, term in enumerate(range(span.start, span.stop)):
                 kernels.add_term(rows, weights, term, block[:, lane])
             products = multiply(self._matrix, block, ids)
             np.multiply(products.T[: span.stop - span.start], scales, out=dots[span])
-
-        parallel.each(fill, parallel.spans(count, LANES))
         return dots

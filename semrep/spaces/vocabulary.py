@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from semrep.corpus.tokens import normalize, stimulus_words
-from semrep.errors import UnknownWordError, suggest
+from semrep.errors import UnknownWordError, did_you_mean
 
 
 class Vocabulary:
@@ -50,10 +50,11 @@ class Vocabulary:
 
     def suggestion(self, word: str) -> str:
         """A sentence that names near spellings, or nothing."""
-        # Comparing with every word would take a second, and a near spelling keeps an end or two.
-        similar = (
-            known
-            for known in self.known
-            if (known[0] == word[:1] or known[-3:] == word[-3:]) and abs(len(known) - len(word)) < 3
+        from rapidfuzz import distance, process
+
+        # Two slips at most, a swap being one. Of equals, the more frequent word comes first.
+        slips = min(2, len(word) // 3)
+        near = process.extract(
+            word, self.known.keys(), scorer=distance.OSA.distance, score_cutoff=slips, limit=3
         )
-        return suggest(word, similar)
+        return did_you_mean([spelling for spelling, _, _ in near])

@@ -46,7 +46,9 @@ def p_text(p: float) -> str:
 
 def number(value: float) -> str:
     """A value as the papers print them."""
-    return f"{value:,.0f}" if abs(value) >= 100 or value == round(value) != 0 else f"{value:.2f}"
+    return (
+        f"{value:,.0f}" if abs(value) >= 100 or (value % 1 == 0 and value > 1) else f"{value:.2f}"
+    )
 
 
 def require(count: int, fewest: int, what: str = "items") -> None:

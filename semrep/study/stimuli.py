@@ -12,7 +12,7 @@ import semrep.stimuli
 from semrep import limits
 from semrep.corpus.tokens import normalize
 from semrep.errors import SemrepError, suggest
-from semrep.formats.tables import column_key, numbers, place, read_table
+from semrep.formats.tables import column_key, numbers, place, read_table, with_extras
 from semrep.spaces.base import Space
 from semrep.storage import digest
 from semrep.study.columns import Column
@@ -81,7 +81,7 @@ class Stimuli:
         """Items as they were typed, with the file's extra columns."""
         declared = {column.name for column in self.columns}
         extra = self.given[[name for name in self.given if name not in declared]]
-        return self.as_typed(items).join(extra, rsuffix="_given")
+        return with_extras(self.as_typed(items), extra)
 
 
 def _cleaned(cells: pd.Series, column: Column, name: object) -> pd.Series:

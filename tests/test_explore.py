@@ -1,0 +1,150 @@
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+from helpers import random_space
+
+from semrep.explore.server import MOST_REQUEST_BYTES, create_app
+
+BROWSER = (
+    os.environ.get("SEMREP_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
+)
+
+
+@pytest.fixture
+def client():
+    return create_app({"small": random_space()}).test_client()
+
+
+def test_foreign_hosts_other_spaces_and_long_requests_are_refused(client):
+    assert client.get("/neighbors?word=aaa", headers={"Host": "localhost:8000"}).status_code == 200
+    assert client.get("/neighbors?word=aaa", headers={"Host": "example.test"}).status_code == 400
+    random_space().save("other.semrep")
+    for name in ("lsa", "other.semrep"):
+        assert "Unknown space" in client.get(f"/neighbors?word=aaa&space={name}").text
+    assert client.get("/similarity?text=" + "a" * MOST_REQUEST_BYTES).status_code == 413
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        ("/neighbors?word=aaa&n=1e9", "from 1 to 100"),
+        ("/similarity?text=aaa", "Line 1 is not a pair"),
+        ("/predicate?predicate=aaa&argument=aab&m=2&k=3", "larger than m"),
+        ("/predicate?predicate=aaa&argument=aab&m=99999", "limit"),
+        ("/predicate?predicate=aaa&argument=aab&m=x", "whole number"),
+    ],
+)
+def test_bad_input_is_explained(client, address, message):
+    response = client.get(address)
+    assert response.status_code == 400 and message in response.text
+
+
+def test_a_busy_port(refused):
+    import socket
+
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "port=0" in refused("explore", f"port={taken.getsockname()[1]}")
+
+
+@pytest.fixture(scope="module")
+def site():
+    if not BROWSER:
+        pytest.skip("needs Chromium on the PATH, or SEMREP_BROWSER")
+    playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
+    command = [sys.executable, "-m", "semrep", "explore", "space=lsa,hal"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().split()[2]
+            assert address.startswith("http://127.0.0.1:")
+            with playwright.sync_playwright() as driver:
+                yield address, driver.chromium.launch(executable_path=BROWSER)
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def page(site):
+    address, browser = site
+    page, faults = browser.new_page(base_url=address), []
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on(
+        "request", lambda request: request.url.startswith(address) or faults.append(request.url)
+    )
+    yield page
+    page.close()
+    assert not faults
+
+
+def assert_equals_its_command(section, cli):
+    printed = cli(*shlex.split(section.locator("code").inner_text())[1:])
+    printed_rows = [line.split() for line in printed.splitlines()]
+    rows = [text.split() for text in section.locator("tr").all_inner_texts()]
+    assert len(rows) > 1 and all(row in printed_rows for row in rows)
+
+
+def test_neighbors_of_two_spaces_by_keyboard(page, cli):
+    page.goto("/")
+    page.wait_for_function("() => document.activeElement.name == 'word'")
+    page.keyboard.type("praying mantis")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/neighbors?word=praying+mantis*")
+    for name in ("lsa", "hal"):
+        section = page.get_by_role("region", name=name)
+        assert section.locator("svg circle").count() == 21
+        assert_equals_its_command(section, cli)
+
+
+@pytest.mark.parametrize(("layout", "command"), [("pairs", "similarity"), ("matrix", "matrix")])
+def test_pasted_cells_and_their_download(page, cli, layout, command):
+    page.goto(f"/similarity?layout={layout}")
+    page.fill("textarea", "word1\tword2\nhorse\tgallop\n\nice cream\thosre\n")
+    page.click("button")
+    assert "Did you mean" in page.inner_text(".note")
+    assert_equals_its_command(page.locator("section"), cli)
+    with page.expect_download() as download:
+        page.click("text=Download as CSV")
+    cli(*shlex.split(page.inner_text("code"))[1:], "out=ours.csv")
+    assert page.inner_text("code").startswith(f"semrep {command}")
+    assert Path(download.value.path()).read_text("utf-8-sig") == Path("ours.csv").read_text()
+
+
+def test_an_example_its_sliders_and_its_bookmark(page, cli):
+    page.goto("/predicate")
+    page.click("text=The horse ran")
+    before = page.inner_html("svg")
+    assert len(page.inner_text("#selected").split()) == 5
+    page.focus("#k")
+    for _ in range(3):
+        page.keyboard.press("ArrowLeft")
+    page.wait_for_url("**k=2*")
+    selected = page.inner_text("#selected")
+    assert len(selected.split()) == 2 and page.inner_html("svg") != before
+    assert page.evaluate("() => document.activeElement.id") == "k"
+    assert_equals_its_command(page.locator("section"), cli)
+    page.reload()
+    assert (page.inner_text("#selected"), page.input_value("#k")) == (selected, "2")
+
+
+@pytest.mark.parametrize("view", ["neighbors", "similarity", "predicate"])
+def test_typed_text_stays_text_and_fits_a_narrow_window(page, view):
+    text = 'x"></textarea><script>alert(1)</script><img src=x>'
+    fields = {
+        "word": text,
+        "text": f"{text}\thorse",
+        "predicate": "ran",
+        "argument": "horse",
+        "landmarks": f"gallop,{text}",
+    }
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.goto(f"/{view}?{urlencode(fields)}")
+    assert page.locator("main script, main img").count() == 0 and text in page.inner_text(
+        "#answers"
+    )
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 340

@@ -1,0 +1,146 @@
+import errno
+import json
+import pickle
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, random_space, topic_texts
+
+import semrep
+from semrep.models import train
+
+MAKERS = {
+    "lsa": lambda: semrep.train_lsa(topic_texts(), 10),
+    "hal": lambda: semrep.train_hal(topic_texts()),
+    "reduced ppmi": lambda: semrep.train_hal(topic_texts(), ppmi=True, elements=40),
+}
+
+
+@pytest.mark.parametrize("compact", [False, True])
+@pytest.mark.parametrize("kind", MAKERS)
+def test_round_trip(kind, compact):
+    space = MAKERS[kind]()
+    space.save("a/space", compact=compact)
+    loaded = semrep.load("a/space")
+    assert (loaded.words, loaded.provenance) == (space.words, space.provenance)
+    assert (loaded.frequencies == space.frequencies).all()
+    half = compact and kind == "lsa"
+    np.testing.assert_allclose(
+        loaded.vectors(space.words), space.vectors(space.words), rtol=1e-3 * half, atol=1e-6 * half
+    )
+
+
+def rewritten(member, change):
+    with zipfile.ZipFile("good") as old, zipfile.ZipFile("bad", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name == member else old.read(name))
+    return "bad"
+
+
+def as_npy(array):
+    np.save("array.npy", array, allow_pickle=True)
+    return Path("array.npy").read_bytes()
+
+
+def test_damaged_foreign_and_newer_files(refused):
+    MAKERS["hal"]().save("good")
+    data = Path("good").read_bytes()
+    middle = len(data) // 2
+    flipped = data[:middle] + bytes([data[middle] ^ 1]) + data[middle + 1 :]
+    for content in (data[:20], data[:middle], data[:-1], flipped):
+        Path("bad").write_bytes(content)
+        assert "damaged" in refused("neighbors", "shark", "space=bad")
+    np.savez("other.npz", x=np.ones(3))
+    for content in (
+        b"",
+        b"Dear reader,\nhello there\n",
+        b"\x89PNG\0\0",
+        Path("other.npz").read_bytes(),
+    ):
+        Path("bad").write_bytes(content)
+        assert "not a space" in refused("neighbors", "shark", "space=bad")
+    rewritten("semrep.json", lambda text: json.dumps(json.loads(text) | {"format": 99}))
+    assert "newer semrep" in refused("neighbors", "shark", "space=bad")
+    out_of_range = semrep.load("good").counts.indices + 10**6
+    rewritten("columns.npy", lambda _: as_npy(out_of_range))
+    assert "damaged" in refused("neighbors", "shark", "space=bad")
+
+
+class Payload:
+    def __reduce__(self):
+        return Path("ran").touch, ()
+
+
+def test_loading_runs_no_code(refused):
+    MAKERS["lsa"]().save("good")
+    rewritten("vectors.npy", lambda _: as_npy(np.array([Payload()], object)))
+    Path("pickled.bin").write_bytes(pickle.dumps(Payload()))
+    for name in ("bad", "pickled.bin"):
+        refused("neighbors", "shark", f"space={name}")
+    assert not Path("ran").exists()
+
+
+def test_saving_replaces_only_the_same_space():
+    random_space(0).save("s")
+    random_space(0).save("s")
+    with pytest.raises(semrep.SemrepError, match="overwrite"):
+        random_space(1).save("s")
+    assert (semrep.load("s").matrix == random_space(0).matrix).all()
+    random_space(1).save("s", overwrite=True)
+    assert (semrep.load("s").matrix == random_space(1).matrix).all()
+
+
+def test_a_full_disk_leaves_the_old_file(monkeypatch):
+    def disk_full(file, *_, **__):
+        file.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    random_space(0).save("s")
+    before = Path("s").read_bytes()
+    monkeypatch.setattr(np.lib.format, "write_array", disk_full)
+    with pytest.raises(OSError, match="No space"):
+        random_space(1).save("s", overwrite=True)
+    assert [path.read_bytes() for path in Path().iterdir()] == [before]
+
+
+def test_train_keeps_a_space_from_other_inputs(cli, refused, corpus):
+    command = ("train", "space=hal", f"corpus={corpus}", "out=s")
+    cli(*command)
+    cli(*command)
+    assert "overwrite=true" in refused(*command, "hal.window=3")
+    assert "overwrite=true" in refused(*command, "hal.elements=3")
+    cli(*command, "hal.window=3", "overwrite=true")
+    assert semrep.load("s").provenance["window"] == 3
+
+
+def test_the_cache_goes_by_content(cli, corpus, monkeypatch):
+    trained, original = [], train.train
+    monkeypatch.setattr(train, "train", lambda *given: trained.append(1) or original(*given))
+    assert semrep.load("lsa", corpus=corpus, lsa={"dimensions": 20}).dimensions == 20
+    moved = corpus.rename("moved")
+    assert semrep.load("lsa", corpus=moved, lsa={"dimensions": 5}).dimensions == 5
+    assert len(trained) == 1
+    (moved / "000.txt").write_text("something shark")
+    assert "something" in semrep.load("lsa", corpus=moved, lsa={"dimensions": 5})
+    assert "spaces: 2 file(s)" in cli("cache")
+    cli("cache", "clear")
+    assert "spaces: 0 file(s)" in cli("cache")
+
+
+def test_the_bundled_spaces_are_within_their_size():
+    sizes = [path.stat().st_size for path in (ROOT / "semrep/spaces/bundled").iterdir()]
+    assert len(sizes) == 2 and max(sizes) < 50e6 and sum(sizes) <= 90e6
+
+
+@pytest.mark.mirror
+def test_the_bundled_spaces_are_what_training_gives(lsa):
+    hal, again = semrep.load("hal"), semrep.train_hal("reference")
+    assert again.words == hal.words == lsa.words
+    assert again.provenance["training_key"] == hal.provenance["training_key"]
+    assert all((again.arrays()[name] == array).all() for name, array in hal.arrays().items())
+    sample = lsa.words[::70]
+    np.testing.assert_allclose(
+        semrep.train_lsa("reference").cosine_matrix(sample), lsa.cosine_matrix(sample), atol=2e-3
+    )

@@ -1,0 +1,172 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import read_csv
+
+import semrep
+from semrep.cli.main import main
+from semrep.spaces.dense import DenseSpace
+
+HEIT = "experiment=heit_rubenstein"
+NOISY_STUDY = """
+import os, time
+from dataclasses import dataclass
+from pathlib import Path
+from semrep.options import Options, option
+from semrep.stats import higher
+from semrep.study import Study, phrase
+
+@dataclass(kw_only=True)
+class Number(Options):
+    x: int = option(0, "")
+
+study = Study(title="Noisy", columns=[phrase("word")], options=Number)
+
+@study.claim("x is positive")
+def positive(options):
+    with open("calls", "a") as calls:
+        print(options.x, file=calls)
+    if Path(f"fail_{options.x}").exists():
+        raise RuntimeError("on purpose")
+    while Path(f"hang_{options.x}").exists():
+        time.sleep(0.05)
+    return higher(options.x, 0)
+"""
+NOISY = ("sweep", "studies=mine", "experiment=noisy", "x=range(6)", "out=out")
+
+
+@pytest.fixture
+def calls():
+    """Sets up a study that can be made to fail or hang, and gives the cells it has begun."""
+    Path("mine").mkdir()
+    for suffix, text in {"py": NOISY_STUDY, "yaml": "space: lsa", "csv": "word\nhorse"}.items():
+        Path(f"mine/noisy.{suffix}").write_text(text)
+    Path("calls").touch()
+    return lambda: list(map(int, Path("calls").read_text().split()))
+
+
+def test_each_cell_equals_the_single_run():
+    swept = semrep.sweep(
+        "heit_rubenstein",
+        m=[2, 60],
+        k=[1, 3],
+        unit_length=[False, True],
+        lsa={"dimensions": [40, 300]},
+    )
+    assert swept.skipped[["m", "k"]].to_numpy().tolist() == [[2, 3]] * 4
+    names = ["m", "k", "unit_length", "lsa.dimensions"]
+    assert len(cells := swept.claims.groupby(names)) == 12
+    for values, cell in cells:
+        single = semrep.run("heit_rubenstein", **dict(zip(names, values, strict=True))).claims
+        pd.testing.assert_frame_equal(
+            cell.drop(columns=names).reset_index(drop=True), single, check_dtype=False
+        )
+    assert swept.shares.loc[:, "replicated":].sum(axis=1).tolist() == pytest.approx(
+        [1] * len(swept.shares)
+    )
+
+
+def test_the_report_and_multirun(cli):
+    grid = ("experiment=singer_causal", "m=2,50", "k=range(1,4)", "weighting=equal,activation")
+    assert "Skipped 2" in cli("sweep", *grid, "out=a")
+    cli("run", "--multirun", *grid, "out=b")
+    assert Path("a/claims.csv").read_text() == Path("b/claims.csv").read_text()
+    assert len(read_csv("a/claims.csv")) == 10 and len(read_csv("a/skipped.csv")) == 2
+    figures = {path.name for path in Path("a/singer_causal").glob("*.png")}
+    assert figures == {"causal_above_temporal_heat_map.png", "causal_above_temporal_curve.png"}
+
+
+def test_in_a_group_an_option_applies_to_the_studies_that_use_it():
+    claims = semrep.sweep("singer_causal,synonym_test", k=[1, 2], out="out").claims
+    assert claims[claims.primary].k.fillna(0).tolist() == [1, 2, 0]
+
+
+@pytest.mark.parametrize("how", ["executor=cores", "executor=submitit submitit.cluster=local"])
+def test_executors_agree_and_train_a_shared_space_once(how, cli, corpus):
+    Path("s.csv").write_text("singular,plural\nshark,trout\nhawk,robin\nlaw,jail\nhorse,barn\n")
+    command = (
+        "sweep",
+        "experiment=lsa_properties",
+        "stimuli=s.csv",
+        f"corpus={corpus}",
+        "lsa.dimensions=8",
+        "seed=range(6)",
+    )
+    cli(*command, *how.split(), "workers=3", "out=there")
+    (cached,) = Path(".cache/spaces").glob("*.semrep")
+    first_results = [path.stat().st_mtime_ns for path in Path("there/.semrep/cells").iterdir()]
+    assert cached.stat().st_mtime_ns <= min(first_results)  # no later worker wrote it again
+    cli(*command, "out=here")
+    assert Path("there/claims.csv").read_text() == Path("here/claims.csv").read_text()
+
+
+def test_resamples_and_windows_are_swept(corpus):
+    Path("s.csv").write_text("singular,plural\nshark,trout\nhawk,robin\nlaw,jail\nonce,barn\n")
+    (corpus / "000.txt").write_text("once barn")
+    grid = {"resample": range(12), "hal": {"window": [2, 5]}}
+    swept = semrep.sweep("lsa_properties", space="hal", corpus=corpus, stimuli="s.csv", **grid)
+    plurals = swept.claims.query("claim == 'plurals'")
+    assert plurals.estimate.nunique() == 24 and set(plurals.n) == {3}
+    assert swept.dropped.reason.tolist() == ["unknown word 'once'"]
+
+
+def test_a_failed_cell_is_listed_and_loses_no_other(calls, capsys, cli):
+    Path("fail_2").touch()
+    assert main(NOISY) == 1
+    assert "on purpose" in capsys.readouterr().err
+    assert read_csv("out/claims.csv").x.tolist() == [0, 1, 3, 4, 5]
+    assert "noisy.py', line" in read_csv("out/failed.csv").reason[0]
+    Path("fail_2").unlink()
+    cli(*NOISY)
+    assert calls() == [0, 1, 2, 3, 4, 5, 2] and not Path("out/failed.csv").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_stopped_sweep_finishes_only_the_missing_cells(name, calls, cli, refused):
+    Path("hang_3").touch()
+
+    def hear_interrupts():  # a shell's background jobs ignore them
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    command = [sys.executable, "-m", "semrep", *NOISY]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_interrupts
+    ) as sweep:
+        while 3 not in calls() and sweep.poll() is None:
+            time.sleep(0.05)
+        sweep.send_signal(getattr(signal, name))
+        assert "Traceback" not in sweep.communicate()[1] and sweep.returncode != 0
+    Path("hang_3").unlink()
+    assert not Path("out/claims.csv").exists()
+
+    for path, addition in (("mine/noisy.csv", "\ncow"), ("mine/noisy.py", "\nedited = True")):
+        original = Path(path).read_text()
+        Path(path).write_text(original + addition)
+        assert "other options, stimuli, spaces or code" in refused(*NOISY)
+        Path(path).write_text(original)
+    cli(*NOISY)
+    assert calls() == [0, 1, 2, 3, 3, 4, 5]
+    assert read_csv("out/claims.csv").estimate.tolist() == list(range(6))
+
+
+def test_a_comparison_uses_the_items_that_all_spaces_know(lsa, cli):
+    keep = ~np.isin(lsa.words, ["flea", "pony"]) & (np.arange(len(lsa)) < 30_000)
+    DenseSpace(np.array(lsa.words)[keep].tolist(), lsa.matrix[keep, :20]).save("small")
+    cli("compare", "experiment=lund_priming", "space=lsa,small", "out=out")
+    claims = read_csv("out/claims.csv").query("claim == 'semantic'").set_index("space")
+    alone = semrep.run("lund_priming", space="small").claims.set_index("claim").loc["semantic"]
+    assert claims.n.tolist() == [alone.n] * 2 and alone.n < 47
+    assert claims.estimate["small"] == pytest.approx(alone.estimate)
+    difference = read_csv("out/differences.csv").set_index("claim").loc["semantic"]
+    assert difference.difference == pytest.approx(claims.estimate["lsa"] - alone.estimate)
+    assert difference.ci_low < difference.difference < difference.ci_high
+    neighbors = read_csv("out/lund_priming/neighbors.csv").set_index("word")
+    assert neighbors.lsa["table"].split(", ") == lsa.neighbors("table", 7).word.tolist()[1:]
