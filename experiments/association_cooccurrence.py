@@ -72,7 +72,7 @@ def difference(items: pd.DataFrame) -> Effect:
     return correlation_difference(group(items, True), group(items, False), items.cue)
 
 
-@study.claim("The same difference, in ranks", where=strongest)
+@study.claim("In ranks, strength follows co-occurrence more among neighbours", where=strongest)
 def difference_in_ranks(items: pd.DataFrame) -> Effect:
     return correlation_difference(group(items, True), group(items, False), items.cue, ranks=True)
 
@@ -87,20 +87,30 @@ def overall_in_ranks(items: pd.DataFrame) -> Effect:
     return correlation(items.strength, items.cooccurrence, items.cue, ranks=True)
 
 
-@study.claim("It does so among neighbours", paper="r = .48", size=0.48, where=strongest)
+@study.claim(
+    "Among neighbours, strength follows co-occurrence", paper="r = .48", size=0.48, where=strongest
+)
 def neighbors(items: pd.DataFrame) -> Effect:
     return correlation(*group(items, True), items.cue)
 
 
 @study.claim(
-    "It does not among the rest", paper="r = .05", size=0.05, absence=True, where=strongest
+    "Among the rest, strength does not follow co-occurrence",
+    paper="r = .05",
+    size=0.05,
+    absence=True,
+    where=strongest,
 )
 def non_neighbors(items: pd.DataFrame) -> Effect:
     return correlation(*group(items, False), items.cue)
 
 
-study.claim("Strength follows co-occurrence, over all ranks", name="overall_all_ranks")(overall)
-study.claim("The difference holds over all ranks", name="difference_all_ranks")(difference)
+study.claim("With every associate, strength follows co-occurrence", name="overall_all_ranks")(
+    overall
+)
+study.claim(
+    "With every associate, the relation is stronger among neighbours", name="difference_all_ranks"
+)(difference)
 
 
 @study.table("Correlations of strength with co-occurrence.", where=strongest)

@@ -121,7 +121,9 @@ def deer_is_dead(example: Example) -> Effect:
     return higher(example("deer", measure="correct"), example("deer", measure="incorrect"))
 
 
-@study.claim("By centroid it implies that the hunter is dead", paper=".65 against .35")
+@study.claim(
+    "By centroid, shooting the deer implies that the hunter is dead", paper=".65 against .35"
+)
 def centroid_kills_hunter(example: Example) -> Effect:
     return higher(
         example("deer", measure="centroid_incorrect"), example("deer", measure="centroid_correct")
@@ -129,7 +131,9 @@ def centroid_kills_hunter(example: Example) -> Effect:
 
 
 @study.claim(
-    "Yet the two vectors of that sentence nearly agree (cosine over .9)", paper=".97", at={"k": 3}
+    "Centroid and predication of 'The hunter shot the deer' nearly agree (cosine over .9)",
+    paper=".97",
+    at={"k": 3},
 )
 def rules_agree(example: Example) -> Effect:
     return higher(example("deer", measure="agreement"), 1 - SAME_COSINE)

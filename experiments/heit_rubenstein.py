@@ -88,7 +88,10 @@ def differences_correlate(items: pd.DataFrame) -> Effect:
 
 
 @study.claim(
-    "They do so with pairs clustered on the first animal", paper="r = .62", size=0.62, printed=True
+    "The differences correlate, clustered on the first animal",
+    paper="r = .62",
+    size=0.62,
+    printed=True,
 )
 def clustered(items: pd.DataFrame) -> Effect:
     return correlation(predicted(items), rated(items), items.animal1)
@@ -96,7 +99,11 @@ def clustered(items: pd.DataFrame) -> Effect:
 
 for k, r in ((3, 0.51), (5, 0.40)):
     study.claim(
-        f"They do so at k = {k}", name=f"at_k_{k}", paper=f"r = {r:.2f}", size=r, at={"k": k}
+        f"The differences correlate at k = {k}",
+        name=f"at_k_{k}",
+        paper=f"r = {r:.2f}",
+        size=r,
+        at={"k": k},
     )(differences_correlate)
 
 
@@ -124,6 +131,21 @@ def anatomy_pairs(items: pd.DataFrame) -> Effect:
 )
 def behavior_pairs(items: pd.DataFrame) -> Effect:
     return paired(items.behavior, items.anatomy, items.animal1)
+
+
+@study.claim(
+    "Pairs rated much the same both ways have much the same two cosines",
+    where=lambda items: rated(items).abs() < CLEAR_DIFFERENCE,
+    printed=True,
+    absence=True,
+)
+def neutral_pairs(items: pd.DataFrame) -> Effect:
+    return anatomy_pairs(items)
+
+
+@study.claim("At m = 20, behaviour dominates anatomy", paper="Almost completely", at={"m": 20})
+def behavior_dominates(items: pd.DataFrame) -> Effect:
+    return behavior_pairs(items)
 
 
 @study.claim("Plain cosines follow the ratings", paper="r = .33", size=0.33)

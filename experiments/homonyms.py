@@ -67,7 +67,7 @@ def appropriate_landmark(items: pd.DataFrame) -> Effect:
 
 
 @study.claim(
-    "That is so of most phrases",
+    "Most phrases are closer to their appropriate landmark",
     paper="9 of 10",
     size=0.9 - 0.5,
     where=lambda items: ~items.duplicated(["homonym", "context"]),
@@ -76,7 +76,7 @@ def most_succeed(items: pd.DataFrame) -> Effect:
     return share(items.to_appropriate > items.to_inappropriate)
 
 
-@study.claim("Predication does this better than the context word alone")
+@study.claim("Predication selects the meaning better than the context word alone")
 def beats_context_alone(items: pd.DataFrame) -> Effect:
     alone = items.predicate_alone_to_appropriate - items.predicate_alone_to_inappropriate
     return paired(items.to_appropriate - items.to_inappropriate, alone, items.homonym)
@@ -88,10 +88,17 @@ def senses_of_mint(example: Example) -> Effect:
     return higher(cosines.diagonal(), np.where(np.eye(3), -1, cosines).max(axis=1))
 
 
-@study.claim("'mint' alone is about as close to all three (within .1)", paper="Roughly equal")
+@study.claim(
+    "'mint' alone is about as close to its three landmarks (within .1)", paper="Roughly equal"
+)
 def mint_is_undecided(example: Example) -> Effect:
     cosines = example("mint", list(MINTS.values()))
     return about_equal(cosines.max(), cosines.min())
+
+
+@study.claim("'mint' alone leans to the candy", paper="A slight bias")
+def mint_leans_to_candy(example: Example) -> Effect:
+    return higher(example("mint", "chocolate"), example("mint", ["stem", "money"]))
 
 
 @study.claim("Each sentence stays related to 'mint' (cosine over .1)")

@@ -50,7 +50,7 @@ def ease(items: pd.DataFrame) -> Effect:
     return correlation(items.selected_to_topic, items.ease, items.argument)
 
 
-@study.claim("That holds beyond the cosine of topic and vehicle")
+@study.claim("The selected words predict ease beyond the cosine of topic and vehicle")
 def beyond_similarity(items: pd.DataFrame) -> Effect:
     return partial_correlation(
         items.selected_to_topic, items.ease, items[["vehicle_to_topic"]], items.argument

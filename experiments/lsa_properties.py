@@ -107,7 +107,7 @@ def landmarks(example: Example) -> Effect:
     return own_landmarks(example, "gallop", "house")
 
 
-@study.claim("So are 'race' and 'door'", paper="Qualitatively the same")
+@study.claim("'race' is closer to 'horse', and 'door' to 'porch'", paper="Qualitatively the same")
 def other_landmarks(example: Example) -> Effect:
     return own_landmarks(example, "race", "door")
 
@@ -118,7 +118,10 @@ def lead_has_two_meanings(example: Example) -> Effect:
     return higher(example("lead", ["metal", "follow"], measure="cosine"), between)
 
 
-@study.claim("The same holds of five words for each meaning", paper="Means .48 against .06")
+@study.claim(
+    "'lead' is closer to five words of each meaning than those are to the other five",
+    paper="Means .48 against .06",
+)
 def lead_has_two_neighborhoods(example: Example) -> Effect:
     between = np.mean([example(word, FOLLOW, measure="cosine") for word in METAL])
     return higher(example("lead", METAL + FOLLOW, measure="cosine").mean(), between)

@@ -34,7 +34,7 @@ study = Study(
     options=NeighborhoodOptions,
     departures=[
         "The paper gives no update rule, so only the directions compare, not the numbers of cycles.",
-        "Any uneven start can slow such a network. The table shows a control in which the prime's "
+        "Any uneven start can slow such a network. So there is a control in which the prime's "
         "activations are shuffled over the nodes.",
         "Only lawyer, shark and swim are the paper's; the other literal properties are model-written.",
     ],
@@ -86,6 +86,13 @@ def literal_primes_slow(items: pd.DataFrame) -> Effect:
 @study.claim("Metaphors slow literal sentences")
 def metaphor_primes_slow(items: pd.DataFrame) -> Effect:
     return paired(items.literal_primed, items.literal_sentence, items.predicate)
+
+
+@study.claim("A related prime slows more than the same activations, shuffled", primary=True)
+def beyond_any_prime(items: pd.DataFrame) -> Effect:
+    related = (items.metaphor_primed + items.literal_primed) / 2
+    shuffled = (items.metaphor_shuffled_prime + items.literal_shuffled_prime) / 2
+    return paired(related, shuffled, items.predicate)
 
 
 @study.table("Cycles to settle.")

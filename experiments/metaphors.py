@@ -64,7 +64,9 @@ def relevant_landmark(items: pd.DataFrame) -> Effect:
     return paired(items.to_relevant, items.to_irrelevant, items.predicate)
 
 
-@study.claim("That is so of most metaphors", paper="6 of 7", size=6 / 7 - 0.5)
+@study.claim(
+    "Most metaphors are closer to their relevant landmark", paper="6 of 7", size=6 / 7 - 0.5
+)
 def most_succeed(items: pd.DataFrame) -> Effect:
     return share(items.to_relevant > items.to_irrelevant)
 
@@ -92,7 +94,7 @@ def lawyer_turns_vicious(example: Example) -> Effect:
 
 
 study.claim(
-    "It does so with the predicate's vector added",
+    "With the predicate's vector added, 'lawyer' comes closer to 'viciousness'",
     name="vicious_as_worded",
     at={"include_predicate": True},
 )(lawyer_turns_vicious)

@@ -15,6 +15,7 @@ from semrep.study.sentences import effect_cells
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 CONTROLS = ["strength", "target_log_frequency", "prime_log_frequency"]
 INTERVALS = {"short": "200 ms", "long": "1,200 ms"}
@@ -58,7 +59,7 @@ def related_is_closer(items: pd.DataFrame) -> Effect:
     return paired(items.unrelated_distance, items.related_distance, items.target)
 
 
-study.claim("They are for the relation: {}", name="closer", each="relation")(related_is_closer)
+study.claim("Related primes are closer: {}", name="closer", each="relation")(related_is_closer)
 
 
 def predicts(items: pd.DataFrame, advantage: pd.Series, interval: str) -> Effect:
@@ -106,13 +107,17 @@ def beside_tasa(items: pd.DataFrame) -> pd.DataFrame:
 
 
 @study.figure(
+    "The first targets' distances from their two primes. The heavy line joins all means.",
+    inches=(3.4, 3.2),
+)
+def distances(items: pd.DataFrame, figure: "Figure") -> None:
+    plots.slopes(figure, {"": items[["related_distance", "unrelated_distance"]]}, "Distance")
+
+
+@study.figure(
     "How much closer the related prime is, by relation: means and standard errors.",
+    where=lambda items: items.relation != "",
     inches=(7.0, 3.6),
 )
 def advantage_by_relation(items: pd.DataFrame, axes: "Axes") -> None:
-    plots.mean_bars(
-        axes,
-        items[["advantage"]],
-        items.relation.replace("", "all"),
-        "Unrelated less related distance",
-    )
+    plots.mean_bars(axes, items[["advantage"]], items.relation, "Unrelated less related distance")

@@ -67,7 +67,7 @@ def follows_ratings(items: pd.DataFrame) -> Effect:
 for rival, column in (("centroid", "centroid_cosine"), ("context words", "contexts_cosine")):
 
     @study.claim(
-        f"It does so better than the {rival}",
+        f"Predication follows the ratings better than the {rival}",
         name=f"beats_{rival.split()[0]}",
         primary=rival == "centroid",
     )

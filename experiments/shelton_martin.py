@@ -70,3 +70,8 @@ study.untestable(
     "With more similar pairs, people do show semantic-only priming",
     "McRae and Boisvert's (1998) response times are not public. mcrae_boisvert tests their pairs.",
 )
+study.untestable(
+    "cited_priming",
+    "Whether people show semantic-only priming depends on the task and the pairs",
+    "This reviews Fischler (1977), Lupker (1984) and others, whose data are not public.",
+)

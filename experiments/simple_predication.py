@@ -86,7 +86,9 @@ def senses_of_ran(example: Example, marks: tuple[str, str] = ("gallop", "dissolv
     return higher([horse[0], color[1]], [color[0], horse[1]])
 
 
-@study.claim("So are 'race' and 'smudges'", paper="Qualitatively the same")
+@study.claim(
+    "'race' is closer to 'horse ran', and 'smudges' to 'color ran'", paper="Qualitatively the same"
+)
 def other_landmarks(example: Example) -> Effect:
     return senses_of_ran(example, ("race", "smudges"))
 
@@ -195,6 +197,12 @@ def baselines(items: pd.DataFrame) -> pd.DataFrame:
     return sentences.baseline_table(items, "suited", "other", items.landmark)
 
 
+@study.table("The values of Figures 2 to 4.")
+def worked_examples(examples: pd.DataFrame) -> pd.DataFrame:
+    rows = examples[~examples.sentence.isin(["ran", HORSE, COLOR])]
+    return sentences.beside(rows, "sentence", "landmark", "predication", "centroid", "selected")
+
+
 @study.table("Each comparison, with the selected words.")
 def comparisons(items: pd.DataFrame) -> pd.DataFrame:
     return sentences.beside(
@@ -259,4 +267,9 @@ study.untestable(
     "retrained_without_color_ran",
     "Table 2 is unchanged when the space is retrained without its one 'color ran'",
     "That takes the TASA corpus. The claim color_ran_is_unseen says what this corpus has.",
+)
+study.untestable(
+    "best_k",
+    "Values of k from 1 to 5 work best, and more add noise",
+    "The paper gives no data for larger k. semrep sweep shows each claim over any range.",
 )

@@ -53,7 +53,7 @@ def printed_item(example: Example) -> Effect:
     )
 
 
-@study.claim("Its alternatives are unrelated to one another (within .1 of zero)")
+@study.claim("The item's alternatives are unrelated to one another (within .1 of zero)")
 def alternatives_are_unrelated(example: Example) -> Effect:
     return about_equal(example("abandoned", measure="among_alternatives"), 0)
 

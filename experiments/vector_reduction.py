@@ -121,3 +121,7 @@ def reduction(space: Space, items: pd.DataFrame, figure: "Figure") -> None:
     right.errorbar(table.elements, table.dz, errors, color=plots.COLORS[0], marker="o", capsize=2)
     right.axhline(0, color="black", linewidth=0.8)
     right.set(xlabel="Elements kept", ylabel="Priming (dz)", xscale="log")
+    for axes in (left, right):
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.xaxis.set_minor_formatter("")
+        axes.tick_params("x", labelsize=7)

@@ -20,6 +20,7 @@ _HOMES = {
     "UnknownWordError": "errors",
     "compare": "api",
     "compose": "composition.rules",
+    "export": "formats.export",
     "load": "spaces.catalog",
     "predicate": "composition.predication",
     "run": "api",
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from semrep.composition.rules import compose as compose
     from semrep.errors import SemrepError as SemrepError
     from semrep.errors import UnknownWordError as UnknownWordError
+    from semrep.formats.export import export as export
     from semrep.models.train import train_hal as train_hal
     from semrep.models.train import train_lsa as train_lsa
     from semrep.spaces.base import Space as Space
@@ -44,6 +46,8 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
+    if name == "queries":
+        return import_module("semrep.queries")
     if name not in _HOMES:
         raise AttributeError(f"module 'semrep' has no attribute {name!r}")
     return getattr(import_module(f"semrep.{_HOMES[name]}"), name)

@@ -1,9 +1,9 @@
 """Every option, with its type, default, range and help text."""
 
 import dataclasses
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Self, get_args
 
 from semrep import limits
@@ -102,6 +102,12 @@ class Options:
         """Raise an error if the options conflict with one another."""
 
 
+def path_text(path: os.PathLike[str]) -> str:
+    """A path as text that cannot be taken for a name, such as lsa or reference."""
+    text = os.fspath(path)
+    return f"./{text}" if text.isidentifier() else text
+
+
 def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
     """`{"hal": {"window": 5}}` as `{"hal.window": 5}`."""
     flat: dict[str, Any] = {}
@@ -109,7 +115,7 @@ def flatten(nested: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(value, Mapping):
             flat |= {f"{name}.{inner}": leaf for inner, leaf in flatten(value).items()}
         else:
-            flat[name] = str(value) if isinstance(value, Path) else value
+            flat[name] = path_text(value) if isinstance(value, os.PathLike) else value
     return flat
 
 

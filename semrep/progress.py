@@ -5,10 +5,21 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
+from typing import Any
 
 log = logging.getLogger("semrep")
 
 _SECONDS_BETWEEN_LINES = 3
+
+
+@cache
+def _bars() -> Any:
+    """One display for all the work in progress, since two would write over each other."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
 @contextmanager
@@ -20,13 +31,15 @@ def progress(
     A terminal gets a bar; a log file gets a line every few seconds, as does `quick` work.
     """
     if sys.stderr.isatty() and not quick:
-        from rich.console import Console
-        from rich.markup import escape
-        from rich.progress import Progress
-
-        with Progress(console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task(escape(description), total=total)
-            yield lambda amount: bar.advance(task, amount)
+        bars = _bars()
+        task = bars.add_task(description, total=total)
+        bars.start()
+        try:
+            yield lambda amount: bars.advance(task, amount)
+        finally:
+            bars.remove_task(task)
+            if not bars.tasks:
+                bars.stop()
         return
 
     done, last_line = 0.0, time.monotonic()

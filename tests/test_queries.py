@@ -90,3 +90,12 @@ def test_sentences_from_a_file(cli, lsa):
         "",
         " ".join(semrep.predicate(lsa, *rows[2]).selected),
     ]
+
+
+@pytest.mark.parametrize(
+    "content", ["horse\nword\ncow", "word\nhorse\nword\ncow", "My list\n\nWord\nhorse\nword\ncow"]
+)
+def test_word_can_be_one_of_the_words(content, cli):
+    Path("words.txt").write_text(content)
+    cli("length", "words=words.txt", "out=out.csv")
+    assert read_csv("out.csv").word.tolist() == ["horse", "word", "cow"]

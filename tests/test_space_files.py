@@ -144,3 +144,8 @@ def test_the_bundled_spaces_are_what_training_gives(lsa):
     np.testing.assert_allclose(
         semrep.train_lsa("reference").cosine_matrix(sample), lsa.cosine_matrix(sample), atol=2e-3
     )
+
+
+def test_a_file_named_like_a_bundled_space(cli, corpus):
+    assert "space=./hal" in cli("train", "space=hal", f"corpus={corpus}", "out=hal")
+    assert len(semrep.load("./hal")) == len(semrep.load(Path("hal"))) < 100

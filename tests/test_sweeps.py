@@ -83,6 +83,11 @@ def test_the_report_and_multirun(cli):
     assert figures == {"causal_above_temporal_heat_map.png", "causal_above_temporal_curve.png"}
 
 
+def test_an_option_of_one_space_is_empty_for_another(cli):
+    cli("sweep", "experiment=singer_causal", "space=hal,lsa", "lsa.dimensions=50,300", "out=out")
+    assert read_csv("out/claims.csv")["lsa.dimensions"].fillna(0).tolist() == [0, 50, 300]
+
+
 def test_in_a_group_an_option_applies_to_the_studies_that_use_it():
     claims = semrep.sweep("singer_causal,synonym_test", k=[1, 2], out="out").claims
     assert claims[claims.primary].k.fillna(0).tolist() == [1, 2, 0]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semrep.cli.arguments import no_words, paths, takes
 from semrep.errors import SemrepError, unknown
-from semrep.options import Options, OutputOptions, SpaceOptions, option
+from semrep.options import Options, OutputOptions, SpaceOptions, option, path_text
 from semrep.spaces import file
 from semrep.spaces.catalog import BUNDLED, SpaceSource, load_with, refuse_unused
 from semrep.storage import cache_folder, refusal_to_replace
@@ -53,13 +53,13 @@ def train(words: list[str], options: SpaceOptions, saving: Saving) -> None:
         space = SpaceSource(options).derive(space)
     space.save(out, overwrite=saving.overwrite, compact=saving.compact)
     print(
-        f"Saved {len(space):,} words with {space.dimensions:,} dimensions. Use it with space={out}"
+        f"Saved {len(space):,} words with {space.dimensions:,} dimensions. Use it with space={path_text(out)}"
     )
 
 
 @takes(SpaceOptions, OutputOptions)
 def export(words: list[str], options: SpaceOptions, output: OutputOptions) -> None:
-    from semrep.formats.export import export_vectors
+    from semrep.formats.export import export as export_vectors
 
     no_words(words, "space=lsa")
     if not output.out:

@@ -77,7 +77,7 @@ def implicit_causality() -> pd.DataFrame:
     verbs = [verb.split()[0] for verb in verbs]  # in "apologized to", the sum would be all "to"
     table = pd.DataFrame({"set": "causality", "word": verbs, "bias": list(map(float, biases))})
     sides = (table.bias > 0).map({True: "subject cause", False: "object cause"})
-    return table.assign(category=sides)[table.bias != 0]
+    return table.assign(category=sides)[table.bias != 0].drop_duplicates("word")
 
 
 def mitchell_lapata() -> pd.DataFrame:

@@ -21,7 +21,7 @@ def _record(word: str, vector: np.ndarray, suffix: str) -> bytes:
     return (name + f"{separator}%.9g" * len(vector) % tuple(vector.tolist()) + "\n").encode()
 
 
-def export_vectors(space: Space, path: str | Path, overwrite: bool = False) -> None:
+def export(space: Space, path: str | Path, overwrite: bool = False) -> None:
     """Write word2vec binary (.bin), CSV (.csv) or word2vec text (any other suffix)."""
     if space.dimensions > limits.DIMENSIONS:
         raise SemrepError(

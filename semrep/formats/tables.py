@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from semrep import limits
 from semrep.errors import SemrepError, existing, suggest
-from semrep.formats.text import content_suffix, decode, open_bytes
+from semrep.formats.text import content_suffix, decode, open_bytes, reading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,6 +20,7 @@ Row = tuple[int, list[str]]  # its number as a spreadsheet shows it, and its cel
 
 _DELIMITERS = ",;\t| "
 _HEADER_WITHIN = 200
+_ZIP = b"PK\x03\x04"  # how an xlsx file starts
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _NO_NUMBER = {"", "na", "nan", "n/a", "#n/a", "#null!", "."}
@@ -49,16 +50,16 @@ def _find_header(readings: Sequence[Sequence[Row]], required: Sequence[str], nam
     """Which reading of the first rows has a header with the required columns, and which row."""
     wanted = set(map(column_key, required))
     candidates = [
-        (len(wanted & set(map(column_key, cells))), reading, number, cells)
-        for reading, rows in enumerate(readings)
+        (len(wanted & set(map(column_key, cells))), way, number, cells)
+        for way, rows in enumerate(readings)
         for number, cells in rows
         # A title that mentions the columns is not a header with spaces between its names.
-        if any(cells) and (reading < len(readings) - 1 or len(readings) == 1 or _fits(rows, number))
+        if any(cells) and (way < len(readings) - 1 or len(readings) == 1 or _fits(rows, number))
     ]
     if not candidates:
         raise SemrepError(f"'{name}' is empty. It needs the columns {', '.join(required)}.")
     # A title may be a column's name too, so a row of several cells is preferred.
-    found, reading, number, cells = max(candidates, key=lambda c: (c[0], len(c[3]) > 1, -c[2]))
+    found, way, number, cells = max(candidates, key=lambda c: (c[0], len(c[3]) > 1, -c[2]))
     if found < len(wanted):
         missing = [col for col in required if column_key(col) not in map(column_key, cells)]
         spare = [cell for cell in cells if cell and column_key(cell) not in wanted]
@@ -67,7 +68,7 @@ def _find_header(readings: Sequence[Sequence[Row]], required: Sequence[str], nam
             f"'{name}' has no column {' or '.join(map(repr, missing))}. "
             f"Its header must name {', '.join(required)}. {hint}".strip()
         )
-    return reading, number
+    return way, number
 
 
 def _fits(rows: Sequence[Row], number: int) -> bool:
@@ -81,11 +82,11 @@ def delimited_rows(lines: Iterable[str], required: Sequence[str], name: object) 
     lines = iter(lines)
     head = list(islice(lines, _HEADER_WITHIN))
     readings = [list(_delimited(head, delimiter)) for delimiter in _DELIMITERS]
-    reading, number = _find_header(readings, required, name)
-    return islice(_delimited(chain(head, lines), _DELIMITERS[reading]), number - 1, None)
+    way, number = _find_header(readings, required, name)
+    return islice(_delimited(chain(head, lines), _DELIMITERS[way]), number - 1, None)
 
 
-def _sheet_rows(data: bytes, required: Sequence[str], name: Path) -> Iterator[Row]:
+def _sheet_rows(data: bytes, required: Sequence[str], name: object) -> Iterator[Row]:
     """The header and rows of the first sheet that has the required columns."""
     import openpyxl
 
@@ -116,7 +117,8 @@ def records(rows: Iterable[Row], known: Sequence[str], name: object) -> Iterator
         raise SemrepError(f"'{name}', row {number}: the column '{twice[0]}' is there twice.")
     yield number, header
 
-    rows = ((number, row) for number, row in rows if any(row) and row != cells)
+    repeated = cells if len(cells) > 1 else None  # pasting tables together repeats the header
+    rows = ((number, row) for number, row in rows if any(row) and row != repeated)
     head = list(islice(rows, _HEADER_WITHIN))
     # R's write.table starts each row with its name, and gives that column no header.
     row_names = all(len(row) == len(header) + 1 and row[0].isdigit() for _, row in head)
@@ -149,32 +151,31 @@ def _frame(rows: Iterable[Row], known: Sequence[str], name: object, limit: int) 
     return table[list(names.values())].set_axis(list(names), axis=1)
 
 
-def parse_table(
-    text: str, required: Sequence[str], optional: Sequence[str], name: object, limit: int
-) -> "pd.DataFrame":
-    """Delimited text as a table of strings, indexed by row number."""
-    rows = delimited_rows(io.StringIO(text), required, name)
-    table = _frame(rows, [*required, *optional], name, limit)
-    # The csv module reads an unclosed quote as a cell that runs to the end of the file.
-    if any("\n" in cell for cell in table.iloc[-1]) and text.count('"') % 2:
-        raise SemrepError(f"'{name}', row {table.index[-1]} opens a quote that is never closed.")
-    return table
+def _file_bytes(path: str | Path) -> bytes:
+    path = existing(path, "file")
+    if content_suffix(path) in (".xls", ".ods", ".sav", ".numbers"):
+        raise SemrepError(f"semrep does not read '{path}' in that format. Save it as CSV or xlsx.")
+    limits.check(path.stat().st_size, limits.TABLE_BYTES, f"bytes in '{path}'")
+    with open_bytes(path) as file:
+        data = file.read(limits.TABLE_BYTES + 1)
+    limits.check(len(data), limits.TABLE_BYTES, f"bytes in '{path}'")
+    return data
 
 
 def read_table(
     path: str | Path, required: Sequence[str], optional: Sequence[str] = (), *, limit: int
 ) -> "pd.DataFrame":
     """A file as a table of strings, indexed by row number. `NA` and `null` stay words."""
-    path = existing(path, "file")
-    if content_suffix(path) in (".xls", ".ods", ".sav", ".numbers"):
-        raise SemrepError(f"semrep does not read '{path}' in that format. Save it as CSV or xlsx.")
-    with open_bytes(path) as file:
-        limits.check(path.stat().st_size, limits.TABLE_BYTES, f"bytes in '{path}'")
-        data = file.read(limits.TABLE_BYTES + 1)
-        limits.check(len(data), limits.TABLE_BYTES, f"bytes in '{path}'")
-        if data.startswith(b"PK\x03\x04"):
-            return _frame(_sheet_rows(data, required, path), [*required, *optional], path, limit)
-    return parse_table(decode(data, path)[0], required, optional, path, limit)
+    data, known = _file_bytes(path), [*required, *optional]
+    if data.startswith(_ZIP):
+        with reading(Path(path)):
+            return _frame(_sheet_rows(data, required, path), known, path, limit)
+    text = decode(data, path)[0]
+    table = _frame(delimited_rows(io.StringIO(text), required, path), known, path, limit)
+    # The csv module reads an unclosed quote as a cell that runs to the end of the file.
+    if any("\n" in cell for cell in table.iloc[-1]) and text.count('"') % 2:
+        raise SemrepError(f"'{path}', row {table.index[-1]} opens a quote that is never closed.")
+    return table
 
 
 def pasted_rows(text: str) -> list[Row]:
@@ -185,19 +186,20 @@ def pasted_rows(text: str) -> list[Row]:
 
 def read_lines(path: str | Path, header: str, limit: int) -> list[str]:
     """A list: the column `header` of a table, or else the lines of a file with no header."""
-    try:
-        return [cell for cell in read_table(path, [header], limit=limit)[header] if cell]
-    except MissingColumnError:
-        with open_bytes(Path(path).expanduser()) as file:
-            data = file.read()
-        if data.startswith(b"PK\x03\x04"):
-            raise
-        lines = [line.strip() for line in decode(data, path)[0].splitlines() if line.strip()]
-        delimited = any(all(mark in line for line in lines) for mark in ",;\t")
-        if delimited and content_suffix(Path(path)) in (".csv", ".tsv"):
-            raise
+    data = _file_bytes(path)
+    text = "" if data.startswith(_ZIP) else decode(data, path)[0]
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    keys = [column_key(line) for line in lines[:_HEADER_WITHIN]]
+    above = lines[: keys.index(header)] if header in keys else []
+    # In a plain list, the header's name may be one of the words. Only a title is above a header.
+    if all(" " in line for line in above):
+        try:
+            return [cell for cell in read_table(path, [header], limit=limit)[header] if cell]
+        except MissingColumnError:
+            if not lines or any(all(mark in line for line in lines) for mark in ",;\t"):
+                raise
     limits.check(len(lines), limit, f"lines in '{path}'")
-    return lines
+    return [line.strip('"') for line in lines]
 
 
 def with_extras(table: "pd.DataFrame", extras: "pd.DataFrame") -> "pd.DataFrame":

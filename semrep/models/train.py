@@ -62,7 +62,7 @@ def train(model: str, corpus: Corpus, options: SpaceOptions, fewest: int | None 
 
 def _train(model: str, corpus: Any, changes: dict[str, Any]) -> Space:
     is_path = isinstance(corpus, str | os.PathLike)
-    options = SpaceOptions().changed({**changes, "corpus": os.fspath(corpus) if is_path else None})
+    options = SpaceOptions().changed({**changes, "corpus": corpus if is_path else None})
     return train(model, Corpus(options, None if is_path else corpus), options)
 
 

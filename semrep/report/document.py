@@ -14,6 +14,7 @@ from semrep.formats.write import write_table
 from semrep.progress import progress
 from semrep.report.figures import save_figure
 from semrep.report.tables import as_text, heading, latex
+from semrep.report.wording import MODEL_WRITTEN
 from semrep.verdicts import MEANINGS
 
 ROWS_SHOWN = 60
@@ -133,6 +134,11 @@ def write_document(
                 advance(1)
             rendered.append(vars(section) | {"blocks": blocks})
     page = _TEMPLATES.get_template("report.html").render(
-        title=title, lead=lead, sections=rendered, meanings=MEANINGS, record=record
+        title=title,
+        lead=lead,
+        sections=rendered,
+        meanings=MEANINGS,
+        model_written=MODEL_WRITTEN,
+        record=record,
     )
     (folder / "report.html").write_text(page, "utf-8")

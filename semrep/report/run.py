@@ -50,7 +50,7 @@ def _exhibits(trial: Trial) -> Iterator[str | Table | Picture]:
                 name = exhibit.names.get(value) or file_name(f"{name}_{value}")
             name += f"_{number}" * (name in used)
             used.add(name)
-            caption = exhibit.text.replace("{}", (value or "").replace("_", " "))
+            caption = exhibit.worded(value)
             if exhibit.inches:
                 yield _picture(trial, exhibit, trial.kept(rows), caption, name)
                 continue
@@ -68,6 +68,7 @@ def _tests(claims: pd.DataFrame) -> pd.DataFrame:
     table = {
         "_primary": tested.primary,
         "claim": tested.statement,
+        "published": tested.published_result.replace("", None),
         "ours": list(map(wording.estimate_text, rows)),
         "n": tested.n,
         "p": tested.p,
@@ -99,7 +100,7 @@ def _coverage(trial: Trial) -> Iterator[str | Table]:
         + (
             "The space has no word frequencies."
             if setup.space.frequencies is None
-            else f"Unreliable, with {rare}: {items.unreliable.sum():,}."
+            else f"{items.unreliable.sum() or 'None'} of them unreliable, with {rare}."
         )
     )
     if len(dropped := setup.dropped_table()):

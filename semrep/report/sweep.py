@@ -60,8 +60,12 @@ def _shares_table(result: "Sweep") -> pd.DataFrame:
     for share, (_, cells) in zip(result.shares.itertuples(), by_claim, strict=True):
         entry = entries[share.experiment]
         paper = _paper_setting(entry)
-        for name in result.plan.grid:
-            cells = cells[cells[name].isna() | (cells[name] == paper.get(name))]
+        # With other options changed, no cell is the paper's.
+        options = next(c.options for c in result.plan.cells if c.entry is entry).flat()
+        unchanged = all(
+            options[n] == entry.defaults.flat()[n] for n in result.plan.given if n in options
+        )
+        cells = cells[sweep_figures.is_papers_setting(cells, result.plan.grid, paper) & unchanged]
         rows.append(
             {"_group": entry.title, "_anchor": entry.name, "_primary": share.primary}
             | {"claim": share.statement, "cells": share.cells}

@@ -1,6 +1,6 @@
 """Heat maps and specification curves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,14 @@ _LOOKS = {
     "contradicted": ("v", True, "#D55E00"),
 }
 _MOST_TICKS = 20
+
+
+def is_papers_setting(cells: pd.DataFrame, names: Iterable[str], paper: Mapping[str, Any]) -> Any:
+    """Whether each cell has the paper's value of each of these options that it uses."""
+    matches = np.ones(len(cells), bool)
+    for name in names:
+        matches &= (cells[name].isna() | cells[name].isin([paper.get(name)])).to_numpy()
+    return matches
 
 
 def _ticks(axis: Any, values: Sequence[Any]) -> None:
@@ -45,7 +53,7 @@ def _verdict_marks(
 
 def _legend(figure: Any, handles: dict[str, Any]) -> None:
     figure.legend(
-        handles.values(), handles, loc="outside lower center", ncols=len(handles), handletextpad=0.2
+        handles.values(), handles, loc="outside lower center", ncols=len(handles), handletextpad=0.5
     )
 
 
@@ -91,7 +99,7 @@ def heat_map(
 
 def curve_rows(cells: pd.DataFrame, names: Sequence[str]) -> list[int]:
     """How many rows each option takes below the curve."""
-    return [min(cells[name].nunique(), 8) for name in names]
+    return [min(cells[name].nunique(dropna=False), 8) for name in names]
 
 
 def specification_curve(
@@ -107,12 +115,13 @@ def specification_curve(
     handles = _verdict_marks(top, cells, places, cells.estimate, size)
     if not np.isnan(published := cells.published.iloc[0]):
         handles["published"] = top.axhline(published, color="black", linewidth=0.8, linestyle="--")
-    for place in places[np.all([cells[name] == paper[name] for name in names], axis=0)]:
+    for place in places[is_papers_setting(cells, names, paper)]:
         handles["paper's setting"] = top.axvline(place, color="#E69F00", linewidth=1.5, zorder=0)
     top.set_ylabel(cells.unit.iloc[0])
     for axes, name in zip(below, names, strict=True):
-        values = sorted(cells[name].unique().tolist(), key=lambda value: (pd.isna(value), value))
-        axes.plot(places, cells[name].map(values.index), "|", color="black", ms=4)
+        rows, levels = pd.factorize(cells[name], sort=True, use_na_sentinel=False)
+        values = ["not used" if pd.isna(level) else level for level in levels]
+        axes.plot(places, rows, "|", color="black", ms=4)
         step = -(-len(values) // 8)
         axes.set_yticks(range(0, len(values), step), map(short, values[::step]), fontsize=7)
         axes.set_ylabel(name, rotation=0, ha="right", va="center", fontsize=8)

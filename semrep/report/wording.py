@@ -64,7 +64,10 @@ def shares_text(row: Any) -> str:
 def settings_text(settings: Mapping[str, Any]) -> str:
     """Options as they are typed."""
     shown = {name: str(v).lower() if isinstance(v, bool) else v for name, v in settings.items()}
-    return ", ".join(f"{name}={value}" for name, value in shown.items())
+    return ", ".join(
+        f"{name}={value:g}" if isinstance(value, float) else f"{name}={value}"
+        for name, value in shown.items()
+    )
 
 
 def claims_table(claims: pd.DataFrame, titles: Mapping[str, str]) -> pd.DataFrame:

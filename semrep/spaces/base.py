@@ -74,7 +74,7 @@ class Space(ABC):
         self.words = list(words)
         self.frequencies = frequencies
         self.provenance = {"model": "imported"} | (provenance or {})
-        self.name: str = self.model
+        self.name = f"own_{self.model}"  # `load` gives it the name that it was asked for
 
     @property
     def model(self) -> str:

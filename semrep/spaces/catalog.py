@@ -201,7 +201,7 @@ def load(space: str | os.PathLike[str] = "lsa", **options: Any) -> Space:
     >>> load("lsa", lsa={"dimensions": 100}).vector("horse").shape
     (100,)
     """
-    return load_with(SpaceOptions().changed({"space": os.fspath(space), **options}))
+    return load_with(SpaceOptions().changed({"space": space, **options}))
 
 
 def load_with(options: SpaceOptions) -> Space:

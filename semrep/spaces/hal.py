@@ -42,7 +42,7 @@ class HalSpace(Space):
         self._counts = counts
         self.ppmi: bool = provenance.get("ppmi", False)
         self.elements: int | None = provenance.get("elements")
-        self.name = "hal_ppmi" if self.ppmi else "hal"
+        self.name += "_ppmi" * self.ppmi
 
     def derived(self, ppmi: bool, elements: int | None) -> "HalSpace":
         """The space of the same counts with this weighting and this many elements."""

@@ -178,7 +178,7 @@ def claim_rows(trial: Trial) -> Iterator[dict[str, Any]]:
                     "claim": claim.name
                     if value is None
                     else f"{claim.name}_{value.replace(' ', '_')}",
-                    "statement": claim.text.replace("{}", value or ""),
+                    "statement": claim.worded(value),
                     "primary": claim.primary,
                 }
             )

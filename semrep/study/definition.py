@@ -70,6 +70,10 @@ class Part:
     only: tuple[str, str] | None = None
     about_paper: bool = False
 
+    def worded(self, value: str | None) -> str:
+        """The text for one value of `each`."""
+        return self.text.replace("{}", (value or "").replace("_", " "))
+
     @property
     def is_about_paper(self) -> bool:
         return self.about_paper or bool({"example", "examples"} & set(needs(self.function)))

@@ -61,9 +61,7 @@ def bars(
 def mean_bars(axes: "Axes", values: pd.DataFrame, groups: Any, ylabel: str) -> None:
     """The mean of each column in each of the first groups, with its standard error."""
     grouped = values.groupby(np.asarray(groups), sort=False)
-    bars(
-        axes, grouped.mean().head(_MOST_GROUPS), ylabel, grouped.sem().fillna(0).head(_MOST_GROUPS)
-    )
+    bars(axes, grouped.mean().head(_MOST_GROUPS), ylabel, grouped.sem().head(_MOST_GROUPS))
 
 
 def slopes(figure: Any, panels: dict[str, pd.DataFrame], ylabel: str) -> None:
@@ -89,7 +87,7 @@ def scatter(axes: "Axes", x: Any, y: Any, xlabel: str, ylabel: str, labels: Any 
     if len(set(x[present].round(9))) > 2:
         ends = np.array([x[present].min(), x[present].max()])
         line = np.polynomial.Polynomial.fit(x[present], y[present], 1)
-        axes.plot(ends, line(ends), color=COLORS[1], linewidth=1.5)
+        axes.plot(ends, line(ends), color=COLORS[1], linewidth=1, alpha=0.7)
     axes.set(xlabel=xlabel, ylabel=ylabel)
     if labels is not None and len(x) <= _MOST_LABELS:
         label_points(axes, np.column_stack([x, y])[present], np.asarray(labels)[present], 7)
@@ -104,7 +102,7 @@ def label_points(axes: "Axes", points: np.ndarray, labels: Any, size: float = 8)
     texts = [axes.text(0, 0, short(label), size=size, ha="center", va="center") for label in labels]
     sizes = np.array([text.get_window_extent().size for text in texts]).reshape(-1, 2)
     anchors = axes.transData.transform(points)
-    centers, far = place_labels(anchors, sizes, axes.bbox.get_points(), figure.dpi / 20)
+    centers, far = place_labels(anchors, sizes, axes.bbox.get_points(), figure.dpi / 15)
     places = axes.transData.inverted().transform(centers)
     for text, point, place, is_far in zip(texts, points, places, far, strict=True):
         text.set_position(place)
