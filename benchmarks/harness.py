@@ -27,7 +27,10 @@ class Cost(NamedTuple):
 
 
 def process(*command: Any, repeats: int = REPEATS, **environment: str) -> Cost:
-    """The median wall time of a command, each time in a new folder and with an empty space cache."""
+    """The median wall time of a command, each time in a new folder with an empty space cache.
+
+    Its peak memory is never below this process's own, which it starts as a copy of.
+    """
     costs = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:

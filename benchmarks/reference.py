@@ -20,7 +20,10 @@ from semrep.runs.single import Run
 
 REFERENCE = Path(__file__).parents[1] / "results" / "reference"
 RESAMPLES = 20
-NOTE = "Primary claims are in bold, and intervals are 95%. [What the verdicts mean](../../docs/results.md).\n"
+NOTE = (
+    "Primary claims are in bold, and intervals are 95%. "
+    "[What the verdicts mean](../../docs/results.md#verdicts).\n"
+)
 
 
 def markdown(table: pd.DataFrame) -> str:
@@ -104,7 +107,8 @@ def human_data() -> None:
 def scale(path: str) -> None:
     space = semrep.load(path)
     space.name = "the large HAL"
-    about = f"This is `semrep run experiment=burgess1998` on a HAL of {space.provenance['tokens']:,} words."
+    words = space.provenance["tokens"]
+    about = f"This is `semrep run experiment=burgess1998` on a HAL of {words:,} words."
     summary("scale", "HAL at the paper's scale", about, semrep.run("burgess1998", space=space))
 
 
@@ -128,9 +132,12 @@ def resamples() -> None:
     )
     (REFERENCE / "resamples.md").write_text(
         f"# The claims on {RESAMPLES} resampled corpora\n\n"
-        f"This is `semrep sweep resample='range({RESAMPLES})'`: each corpus is a random 80% of the texts. "
-        f"Of {len(shares)} testable claims, {(same == 1).sum()} keep their verdict on every resample, and "
-        f"{(same <= 0.5).sum()} keep it on half or fewer. {len(swept.dropped)} items that some resample lacks "
+        f"This is `semrep sweep resample='range({RESAMPLES})'`: each corpus is a random 80% of the "
+        "texts. "
+        f"Of {len(shares)} testable claims, {(same == 1).sum()} keep their verdict on every "
+        "resample, and "
+        f"{(same <= 0.5).sum()} keep it on half or fewer. {len(swept.dropped)} items that some "
+        "resample lacks "
         f"are left out of all. Primary claims are in bold.\n\n{markdown(table)}",
         "utf-8",
     )

@@ -91,10 +91,12 @@ if __name__ == "__main__":
     reached = held_out.estimate >= AIM and held_out.ci_low > 0
     (REFERENCE / "search.md").write_text(
         "# The search for a better setting\n\n"
-        f"`benchmarks/search.py` tried {len(scores):,} settings of predication on half of the verbs of "
+        f"`benchmarks/search.py` tried {len(scores):,} settings of predication on half of the "
+        "verbs of "
         f"Mitchell and Lapata (2008). Their median rho was {scores.median():.2f}. The best was:\n\n"
         f"    {wording.settings_text(best).replace(', ', ' ')}\n\n"
-        "It was then tested once. Intervals are 95%, clustered on verbs and participants, or on words.\n\n"
+        "It was then tested once. Intervals are 95%, clustered on verbs and participants, or on "
+        "words.\n\n"
         f"{markdown(table)}\n"
         f"The aim was rho >= {AIM:.2f} on the held-out verbs, with an interval above zero. "
         f"It was {'' if reached else 'not '}reached.\n",

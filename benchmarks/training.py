@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from harness import SEMREP, call, faster, heading, process, report
+from harness import SEMREP, Cost, call, faster, heading, process, report
 from scipy.sparse.linalg import svds
 
 from semrep.corpus import reference
@@ -25,12 +25,12 @@ from semrep.spaces.dense import DenseSpace
 
 DIMENSIONS, QUERIES, NEIGHBORS = 300, 3000, 20
 
-# The peers are given their texts ready cut, and save nothing.
+# The peers are given their texts ready cut, work in single precision, and save nothing.
 PEER = """
 import sys
 from sklearn.feature_extraction.text import CountVectorizer
 texts = open(sys.argv[1], encoding="utf-8").read().split("\\0")
-counts = CountVectorizer(max_features=70_000).fit_transform(texts)
+counts = CountVectorizer(max_features=70_000, dtype="float32").fit_transform(texts)
 if sys.argv[2] == "sklearn":
     from sklearn.decomposition import TruncatedSVD
     TruncatedSVD(300).fit(counts)
@@ -79,27 +79,32 @@ def passages(texts: list[str]) -> list[str]:
     return joined
 
 
+def timed(*command: object, **details: object) -> Cost:
+    """Time alone, for this process is large and would count in the memory."""
+    return Cost(process(*command, **details).seconds)
+
+
 def whole_processes(corpus: str, texts: list[str], scratch: Path) -> None:
     (scratch / "texts").write_text("\0".join(texts), "utf-8")
     (scratch / "passages").write_text("\0".join(passages(texts)), "utf-8")
-    counting = process(sys.executable, "-c", PEER, scratch / "texts", "counts")
+    counting = timed(sys.executable, "-c", PEER, scratch / "texts", "counts")
     report("CountVectorizer", counting)
     peers = {
         "sklearn": "CountVectorizer + TruncatedSVD",
         "gensim": "CountVectorizer + gensim LsiModel",
     }
     costs = [
-        process(sys.executable, "-c", PEER, scratch / "passages", peer, repeats=1) for peer in peers
+        timed(sys.executable, "-c", PEER, scratch / "passages", peer, repeats=1) for peer in peers
     ]
     for name, cost in zip(peers.values(), costs, strict=True):
         report(name, cost)
     for model, rivals, times in (("hal", [counting], 2.5), ("lsa", costs, 3)):
         command = (*SEMREP, "train", f"space={model}", f"corpus={corpus}", "out=space.semrep")
         compiled = str(scratch / f"compiled_{model}")
-        first = process(*command, repeats=1, NUMBA_CACHE_DIR=compiled)
+        first = timed(*command, repeats=1, NUMBA_CACHE_DIR=compiled)
         faster(
             f"semrep train space={model}",
-            process(*command, NUMBA_CACHE_DIR=compiled),
+            timed(*command, NUMBA_CACHE_DIR=compiled),
             rivals,
             times,
         )

@@ -34,8 +34,10 @@ study = Study(
     columns=[word("cue"), word("associate"), number("rank", "1 for the strongest associate")],
     options=Ranks,
     departures=[
-        "Palermo and Jenkins's 389 pairs were not found. The substitute is the 36 lists of Roediger "
-        "and McDermott (1995) and Stadler, Roediger and McDermott (1999), whose order is a rough rank.",
+        "Palermo and Jenkins's 389 pairs were not found. The substitute is the 36 lists of "
+        "Roediger "
+        "and McDermott (1995) and Stadler, Roediger and McDermott (1999), whose order is a rough "
+        "rank.",
         "Counts are HAL's, weighted by distance, where the paper used plain frequencies.",
     ],
 )

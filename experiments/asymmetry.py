@@ -1,5 +1,5 @@
-"""In "Korea is like China", China is predicated of Korea. How much of a word is kept is the cosine of
-that sentence with the word alone. The word with the longer vector should keep more, and words of
+"""In "Korea is like China", China is predicated of Korea. How much of a word is kept is the cosine
+of that sentence with the word alone. The word with the longer vector should keep more, and words of
 like length, or unrelated ones, about the same."""
 
 from typing import TYPE_CHECKING, Any

@@ -1,6 +1,6 @@
-"""The verb is predicated of the object, and that sum of the subject. The sentence is compared with a
-state that is true of one of its nouns ("the table was clean") and with the same state of the other
-("the student was clean"). Those are composed by the same rule as the sentence."""
+"""The verb is predicated of the object, and that sum of the subject. The sentence is compared with
+a state that is true of one of its nouns ("the table was clean") and with the same state of the
+other ("the student was clean"). Those are composed by the same rule as the sentence."""
 
 from typing import TYPE_CHECKING, Any
 

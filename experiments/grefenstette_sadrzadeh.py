@@ -1,6 +1,6 @@
-"""People rated how alike "the table shows the result" is to the same sentence with another verb. Both
-are composed by each rule, and their cosine is correlated with every single rating. Intervals are
-clustered on both verbs and participants."""
+"""People rated how alike "the table shows the result" is to the same sentence with another verb.
+Both are composed by each rule, and their cosine is correlated with every single rating. Intervals
+are clustered on both verbs and participants."""
 
 from semrep.experiments.rated_sentences import rated_sentences
 

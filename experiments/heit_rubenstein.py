@@ -39,8 +39,10 @@ study = Study(
     ],
     options=Instructions,
     departures=[
-        "The instructions' content words are used, for in HAL the whole sentences have a cosine of .99.",
-        "The paper does not say which rating its plain cosines were correlated with. This uses the mean.",
+        "The instructions' content words are used, for in HAL the whole sentences have a cosine of "
+        ".99.",
+        "The paper does not say which rating its plain cosines were correlated with. This uses the "
+        "mean.",
         "Row 7 of Table 4 prints 0.9, which is read as .90.",
     ],
 )

@@ -1,6 +1,6 @@
-"""A context word is predicated of a homonym. The phrase should be closer to a landmark for the meaning
-that the context selects than to one for the other meaning. Phrases are clustered by homonym. The
-worked example is "mint" as a candy, a plant and a verb."""
+"""A context word is predicated of a homonym. The phrase should be closer to a landmark for the
+meaning that the context selects than to one for the other meaning. Phrases are clustered by
+homonym. The worked example is "mint" as a candy, a plant and a verb."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -28,7 +28,8 @@ study = Study(
     ],
     options=DistanceOptions,
     departures=[
-        "The paper prints 9 of Chiarello et al.'s (1990) pairs. The other 135 are model-written, and "
+        "The paper prints 9 of Chiarello et al.'s (1990) pairs. The other 135 are model-written, "
+        "and "
         "were checked against the association norms of Nelson, McEvoy and Schreiber (1998).",
         "Each target is compared with the other primes of its condition (up to 50), not with one.",
     ],

@@ -1,7 +1,7 @@
-"""The network holds the neighbours of the vehicle. Its input comes from the topic, for the metaphor,
-or from a literal property. Each cycle adds the net input to the activations, cuts them off at zero
-and scales them to unit length, until none changes by .001. After a neutral prime all nodes start
-equally active; after a related prime they start where the other sentence left them."""
+"""The network holds the neighbours of the vehicle. Its input comes from the topic, for the
+metaphor, or from a literal property. Each cycle adds the net input to the activations, cuts them
+off at zero and scales them to unit length, until none changes by .001. After a neutral prime all
+nodes start equally active; after a related prime they start where the other sentence left them."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -33,10 +33,12 @@ study = Study(
     key=["argument"],
     options=NeighborhoodOptions,
     departures=[
-        "The paper gives no update rule, so only the directions compare, not the numbers of cycles.",
+        "The paper gives no update rule, so only the directions compare, not the numbers of "
+        "cycles.",
         "Any uneven start can slow such a network. So there is a control in which the prime's "
         "activations are shuffled over the nodes.",
-        "Only lawyer, shark and swim are the paper's; the other literal properties are model-written.",
+        "Only lawyer, shark and swim are the paper's; the other literal properties are "
+        "model-written.",
     ],
 )
 

@@ -1,7 +1,7 @@
-"""The vehicle is predicated of the topic, from a wide neighbourhood and with a threshold. A metaphor
-should be closer to a relevant landmark than to an irrelevant, literal one, and more so than its
-centroid is. The worked examples are "my lawyer is a shark" and the reversal of "my surgeon is a
-butcher"."""
+"""The vehicle is predicated of the topic, from a wide neighbourhood and with a threshold. A
+metaphor should be closer to a relevant landmark than to an irrelevant, literal one, and more so
+than its centroid is. The worked examples are "my lawyer is a shark" and the reversal of "my surgeon
+is a butcher"."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -38,7 +38,8 @@ study = Study(
         "The predicate's own vector is left out. The paper's formula adds it, but its results "
         "cannot have: see the errata. The formula as worded is tested too.",
         "Of the seven metaphors of Kintsch (2000), only icebox has printed landmarks.",
-        "The published values of Figure 5 are read off the same figure in Kintsch (2000), to about .01.",
+        "The published values of Figure 5 are read off the same figure in Kintsch (2000), to about "
+        ".01.",
     ],
 )
 study.measure(sentences.measure_landmarks)

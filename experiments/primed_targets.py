@@ -1,7 +1,7 @@
-"""Each target is compared with a related and an unrelated prime. Where people's priming is known, it
-is regressed on the difference between the two distances, controlling for association strength and
-for the frequency and length of prime and target; the effect is the partial correlation. Intervals
-are clustered by target."""
+"""Each target is compared with a related and an unrelated prime. Where people's priming is known,
+it is regressed on the difference between the two distances, controlling for association strength
+and for the frequency and length of prime and target; the effect is the partial correlation.
+Intervals are clustered by target."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -83,8 +83,10 @@ def predicts_long(items: pd.DataFrame) -> Effect:
 
 
 @study.table(
-    "This space beside Colorado's TASA cosines, on the items that have both. The last row shows how "
-    "well people's priming at one interval predicts their priming at the other: the ceiling is low.",
+    "This space beside Colorado's TASA cosines, on the items that have both. The last row shows "
+    "how "
+    "well people's priming at one interval predicts their priming at the other: the ceiling is "
+    "low.",
     where=lambda items: (items.tasa_related + items.tasa_unrelated).notna() & has_times(items),
 )
 def beside_tasa(items: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
-"""Shelton and Martin (1992) found no priming for semantic-only pairs. Burgess argues that those pairs
-were simply less similar than their associated ones, so the two kinds are compared in distance."""
+"""Shelton and Martin (1992) found no priming for semantic-only pairs. Burgess argues that those
+pairs were simply less similar than their associated ones, so the two kinds are compared in
+distance."""
 
 from typing import TYPE_CHECKING, Any
 

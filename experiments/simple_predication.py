@@ -1,6 +1,6 @@
-"""A verb is predicated of two arguments, and a landmark chosen for the first should be closer to that
-sentence than to the other. The worked examples follow the paper through the integration network,
-"the horse ran", "the bridge collapsed" and "a pelican is a bird"."""
+"""A verb is predicated of two arguments, and a landmark chosen for the first should be closer to
+that sentence than to the other. The worked examples follow the paper through the integration
+network, "the horse ran", "the bridge collapsed" and "a pelican is a bird"."""
 
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
@@ -211,7 +211,8 @@ def comparisons(items: pd.DataFrame) -> pd.DataFrame:
 
 
 @study.figure(
-    "A fragment of the network, with our cosines on the links and activations in the nodes. Dashed links inhibit.",
+    "A fragment of the network, with our cosines on the links and activations in the nodes. Dashed "
+    "links inhibit.",
     about_paper=True,
     inches=(5.0, 3.2),
 )

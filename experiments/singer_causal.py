@@ -1,5 +1,5 @@
-"""A first sentence, composed as subject, verb and object, is compared with a second that follows from
-it ("Sarah took the aspirin. The pain went away.") or that merely follows it ("Sarah found the
+"""A first sentence, composed as subject, verb and object, is compared with a second that follows
+from it ("Sarah took the aspirin. The pain went away.") or that merely follows it ("Sarah found the
 aspirin."). The second sentence is predicated too."""
 
 from typing import TYPE_CHECKING, Any
@@ -29,7 +29,8 @@ study = Study(
     ],
     options=PredicationOptions,
     departures=[
-        "Only content words are composed: 'aimed at' is aimed, and 'jumped in alarm' is jumped alarm.",
+        "Only content words are composed: 'aimed at' is aimed, and 'jumped in alarm' is jumped "
+        "alarm.",
         "The paper does not say how it composed the second sentence. Here it is predicated.",
     ],
 )

@@ -39,7 +39,8 @@ study = Study(
 @study.measure
 def measure(space: Space, items: pd.DataFrame, options: DistanceOptions) -> dict[str, Any]:
     sizes = [size for size in SIZES if size < space.dimensions]
-    pairs, columns = PrimedPairs(space, items), {}
+    pairs = PrimedPairs(space, items)
+    columns: dict[str, Any] = {}
     for size in (*sizes, "all"):
         cut = space.reduced(size) if isinstance(size, int) else space
         distances = pairs.distances(cut, options.r)

@@ -16,6 +16,11 @@ def compiled(function: Callable[..., Any]) -> Any:
     return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
 
 
+def _operation(typer: Callable[..., Any]) -> Any:
+    """An intrinsic: it is defined with numba's typing context first, and called without it."""
+    return intrinsic(typer)
+
+
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     signature = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
@@ -25,7 +30,7 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, offset: Any) -> 
     return builder.gep(context.make_array(kind)(context, builder, array).data, [offset])
 
 
-@intrinsic
+@_operation
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start to load `array[index]` into the cache. An index out of range is harmless."""
 
@@ -38,7 +43,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.intp), emit
 
 
-@intrinsic
+@_operation
 def lowest_bit(_: Any, bits: Any) -> Any:
     """The position of the lowest set bit of an integer, or 64 if it is zero."""
 
@@ -48,7 +53,7 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return types.int64(types.uint64), emit
 
 
-@intrinsic
+@_operation
 def add_scaled_row(_: Any, target: Any, row: Any, factor: Any, source: Any, source_row: Any) -> Any:
     """`target[row] += factor * source[source_row]`, for C arrays with LANES columns.
 

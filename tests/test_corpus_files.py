@@ -62,7 +62,8 @@ def test_folders_globs_and_archives(cli):
 
 def test_markdown_gives_its_prose():
     Path("a.md").write_text(
-        "---\ntitle: no\n---\n# Cats\n\n*Purr* [loudly](http://x.org/a) &amp; <b>nap</b>\n\n```\ncode\n```\n"
+        "---\ntitle: no\n---\n# Cats\n\n*Purr* [loudly](http://x.org/a) &amp; "
+        "<b>nap</b>\n\n```\ncode\n```\n"
     )
     assert sorted(semrep.train_hal("a.md").words) == ["cats", "loudly", "nap", "purr"]
 

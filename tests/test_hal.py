@@ -31,6 +31,7 @@ def test_table_1_of_burgess():
 @pytest.mark.parametrize("seed", range(12))
 def test_counts_equal_brute_force(seed, monkeypatch):
     monkeypatch.setattr(counting, "_TOKENS_PER_JOB", 150)
+    monkeypatch.setattr(counting, "_MOST_ROOM", 500)
     monkeypatch.setenv("SEMREP_THREADS", str(1 + seed % 3))
     rng = np.random.default_rng(seed)
     texts = [text.replace(" aab ", " aab\n\n") for text in random_texts(rng, 25, 80, 150)]

@@ -96,6 +96,6 @@ def test_too_many_dimensions_name_the_most_that_fit():
 @pytest.mark.parametrize("size", [50, 900])
 def test_a_word_that_the_dimensions_ignore_gets_no_vector_of_noise(size):
     lsa = semrep.train_lsa(
-        [*random_texts(np.random.default_rng(4), size, 90, size), "all alone"], 5
+        [*random_texts(np.random.default_rng(4), size, 90, size), "quite alone"], 5
     )
-    assert lsa.vocabulary.without_vector >= {"all", "alone"}
+    assert lsa.vocabulary.without_vector >= {"quite", "alone"}

@@ -147,7 +147,7 @@ def test_help_and_list_name_everything(cli):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys; from semrep.cli.main import main; main(['--help']); sys.exit('numpy' in sys.modules)"
+    code = "import sys, semrep.cli.main as m; m.main(['--help']); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 

@@ -10,6 +10,8 @@ from helpers import ROOT, random_space, topic_texts
 
 import semrep
 from semrep.models import train
+from semrep.spaces import file as space_file
+from semrep.spaces import packing
 
 MAKERS = {
     "lsa": lambda: semrep.train_lsa(topic_texts(), 10),
@@ -20,7 +22,8 @@ MAKERS = {
 
 @pytest.mark.parametrize("compact", [False, True])
 @pytest.mark.parametrize("kind", MAKERS)
-def test_round_trip(kind, compact):
+def test_round_trip(kind, compact, monkeypatch):
+    monkeypatch.setattr(packing, "_CHUNK", 101)
     space = MAKERS[kind]()
     space.save("a/space", compact=compact)
     loaded = semrep.load("a/space")
@@ -37,11 +40,6 @@ def rewritten(member, change):
         for name in old.namelist():
             new.writestr(name, change(old.read(name)) if name == member else old.read(name))
     return "bad"
-
-
-def as_npy(array):
-    np.save("array.npy", array, allow_pickle=True)
-    return Path("array.npy").read_bytes()
 
 
 def test_damaged_foreign_and_newer_files(refused):
@@ -63,9 +61,10 @@ def test_damaged_foreign_and_newer_files(refused):
         assert "not a space" in refused("neighbors", "shark", "space=bad")
     rewritten("semrep.json", lambda text: json.dumps(json.loads(text) | {"format": 99}))
     assert "newer semrep" in refused("neighbors", "shark", "space=bad")
-    out_of_range = semrep.load("good").counts.indices + 10**6
-    rewritten("columns.npy", lambda _: as_npy(out_of_range))
-    assert "damaged" in refused("neighbors", "shark", "space=bad")
+    forged = MAKERS["hal"]()
+    forged.arrays()["columns"] += 10**6
+    forged.save("forged")
+    assert "damaged" in refused("neighbors", "shark", "space=forged")
 
 
 class Payload:
@@ -75,7 +74,7 @@ class Payload:
 
 def test_loading_runs_no_code(refused):
     MAKERS["lsa"]().save("good")
-    rewritten("vectors.npy", lambda _: as_npy(np.array([Payload()], object)))
+    rewritten("arrays.json", lambda text: text.replace(b"float32", b"object"))
     Path("pickled.bin").write_bytes(pickle.dumps(Payload()))
     for name in ("bad", "pickled.bin"):
         refused("neighbors", "shark", f"space={name}")
@@ -93,13 +92,13 @@ def test_saving_replaces_only_the_same_space():
 
 
 def test_a_full_disk_leaves_the_old_file(monkeypatch):
-    def disk_full(file, *_, **__):
+    def disk_full(array, file, *_, **__):
         file.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
     random_space(0).save("s")
     before = Path("s").read_bytes()
-    monkeypatch.setattr(np.lib.format, "write_array", disk_full)
+    monkeypatch.setattr(space_file, "pack", disk_full)
     with pytest.raises(OSError, match="No space"):
         random_space(1).save("s", overwrite=True)
     assert [path.read_bytes() for path in Path().iterdir()] == [before]
@@ -138,7 +137,7 @@ def test_the_bundled_spaces_are_within_their_size():
 def test_the_bundled_spaces_are_what_training_gives(lsa):
     hal, again = semrep.load("hal"), semrep.train_hal("reference")
     assert again.words == hal.words == lsa.words
-    assert again.provenance["training_key"] == hal.provenance["training_key"]
+    assert again.provenance["corpus_key"] == hal.provenance["corpus_key"]
     assert all((again.arrays()[name] == array).all() for name, array in hal.arrays().items())
     sample = lsa.words[::70]
     np.testing.assert_allclose(

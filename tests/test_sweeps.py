@@ -62,7 +62,8 @@ def test_each_cell_equals_the_single_run():
     )
     assert swept.skipped[["m", "k"]].to_numpy().tolist() == [[2, 3]] * 4
     names = ["m", "k", "unit_length", "lsa.dimensions"]
-    assert len(cells := swept.claims.groupby(names)) == 12
+    cells = swept.claims.groupby(names)
+    assert len(cells) == 12
     for values, cell in cells:
         single = semrep.run("heit_rubenstein", **dict(zip(names, values, strict=True))).claims
         pd.testing.assert_frame_equal(

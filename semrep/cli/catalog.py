@@ -48,7 +48,8 @@ def _describe(entry: catalog.Entry) -> None:
     for claim in entry.study.claims:
         if not (claim.is_about_paper and entry.about.dataset):
             print(
-                f"{' *'[claim.primary]} {claim.name:<29} {claim.text.replace('{}', f'each {claim.each}')}"
+                f"{' *'[claim.primary]} {claim.name:<29} "
+                f"{claim.text.replace('{}', f'each {claim.each}')}"
             )
 
 
@@ -70,7 +71,8 @@ def listing(words: list[str], which: Which) -> None:
         print()
     print_rows(("Spaces", ""), [(f"  {name}", text) for name, text in BUNDLED.items()])
     print(
-        "\nexperiment=papers, the default, runs both papers. For one study's details: semrep list STUDY"
+        "\nexperiment=papers, the default, runs both papers. For one study's details: semrep list "
+        "STUDY"
     )
 
 
@@ -90,5 +92,6 @@ def template(words: list[str], which: Which, output: OutputOptions) -> None:
     _print_columns(entry)
     own = f" studies={which.studies}" if which.studies else ""
     print(
-        f"\nWrote {path}. Put your items in it, then:\n  semrep run{own} experiment={entry.name} stimuli={path}"
+        f"\nWrote {path}. Put your items in it, then:\n  semrep run{own} experiment={entry.name} "
+        f"stimuli={path}"
     )

@@ -114,7 +114,8 @@ def neighbors(
 def similarity(typed: list[str], asked: Pairs, output: OutputOptions, where: SpaceOptions) -> None:
     if len(typed) % 2 or bool(typed) == bool(asked.pairs):
         raise SemrepError(
-            "Give two words, or pairs=FILE. Put quotes around a phrase: semrep similarity 'ice cream' cake."
+            "Give two words, or pairs=FILE. Put quotes around a phrase: semrep similarity 'ice "
+            "cream' cake."
         )
     pairs = pd.DataFrame({"word1": typed[::2], "word2": typed[1::2]})
     if asked.pairs:

@@ -15,7 +15,7 @@ _CACHE_PARTS = {"spaces": "Trained and imported spaces", "data": "Downloads"}
 
 @dataclass(kw_only=True)
 class Saving(OutputOptions):
-    compact: bool = option(False, "Compress the file, which is slow, and halve LSA's precision")
+    compact: bool = option(False, "Keep LSA in half precision, which halves the file")
 
 
 @dataclass(kw_only=True)
@@ -53,7 +53,8 @@ def train(words: list[str], options: SpaceOptions, saving: Saving) -> None:
         space = SpaceSource(options).derive(space)
     space.save(out, overwrite=saving.overwrite, compact=saving.compact)
     print(
-        f"Saved {len(space):,} words with {space.dimensions:,} dimensions. Use it with space={path_text(out)}"
+        f"Saved {len(space):,} words with {space.dimensions:,} dimensions. Use it with "
+        f"space={path_text(out)}"
     )
 
 

@@ -76,7 +76,7 @@ def run(given: Sequence[str]) -> int:
             wording.estimate_text(row) or row.reason,
             wording.verdict_text(row),
         )
-        for row in shown.itertuples()
+        for row in wording.rows_of(shown)
     ]
     print_rows(("study", "claim" if shown is claims else "primary claim", "ours", "verdict"), rows)
     dropped = (
@@ -130,7 +130,7 @@ def sweep(given: Sequence[str]) -> int:
     shares = shares[shares.primary] if len(result.plan.entries) > 1 else shares
     rows = [
         (row.experiment, row.claim, str(row.cells), wording.shares_text(row))
-        for row in shares.itertuples()
+        for row in wording.rows_of(shares)
     ]
     print_rows(("study", "claim", "cells", "share of settings"), rows, (False, False, True))
     print("\nOnly the paper's own setting is a replication; the best cell is not.")
@@ -143,10 +143,16 @@ def compare(given: Sequence[str]) -> int:
         return 0
     claims = result.claims[result.claims.primary] if len(result.plan.entries) > 1 else result.claims
     spaces, rows = list(claims.space.unique()), []
-    for names, results in claims.groupby(["experiment", "claim"], sort=False):
+    for _, results in claims.groupby(["experiment", "claim"], sort=False):
+        first = results.iloc[0]
         verdicts = dict(zip(results.space, results.verdict.str.replace("_", " "), strict=True))
         rows.append(
-            (*names, *(verdicts.get(space, "") for space in spaces), results.stimuli_source.iloc[0])
+            (
+                first.experiment,
+                first.claim,
+                *(verdicts.get(s, "") for s in spaces),
+                first.stimuli_source,
+            )
         )
     print_rows(("study", "claim", *spaces, "stimuli"), rows)
     print()

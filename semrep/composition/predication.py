@@ -130,8 +130,8 @@ def _step(
 ) -> Predications:
     """Predicate where both terms have words; elsewhere the one that has stands alone."""
     both = (np.diff(predicates.indptr) > 0) & (np.diff(arguments.indptr) > 0)
-    some = (predicates, arguments) if both.all() else (predicates[both], arguments[both])
-    chosen, chosen_weights = _select(space, *some, options, rng)
+    verbs, nouns = (predicates, arguments) if both.all() else (predicates[both], arguments[both])
+    chosen, chosen_weights = _select(space, verbs, nouns, options, rng)
 
     def spread(values: np.ndarray, filler: Any) -> np.ndarray:
         every_row = np.full((len(both), values.shape[1]), filler)

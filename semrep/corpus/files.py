@@ -16,14 +16,20 @@ from semrep.corpus.markdown import prose
 from semrep.corpus.scan import END_OF_TEXT
 from semrep.errors import SemrepError, existing, suggest
 from semrep.formats.tables import MissingColumnError, delimited_rows, records
-from semrep.formats.text import NotTextError, content_suffix, decode, open_bytes, reading
+from semrep.formats.text import (
+    NotTextError,
+    content_suffix,
+    decode,
+    line_blocks,
+    open_bytes,
+    reading,
+)
 from semrep.options import CorpusOptions
 from semrep.progress import progress
 
 _MARKDOWN, _JSON_LINES, _DELIMITED = (".md", ".markdown"), (".jsonl", ".ndjson"), (".csv", ".tsv")
 _READABLE = ("", ".txt", ".text", *_MARKDOWN, *_JSON_LINES, *_DELIMITED)
 _NOT_PROSE = (".doc", ".docx", ".epub", ".json", ".odt", ".pdf", ".rtf", ".tar", ".tgz", ".xlsx")
-_BLOCK_BYTES = 1 << 25
 _BLANK_LINE = re.compile(r"^[^\S\n]*\n", re.MULTILINE)
 _LINES_TO_JUDGE, _FEWEST_POSTS, _WIDEST_WRAP = 500, 100, 135
 
@@ -118,8 +124,8 @@ class CorpusFiles:
 
     def _blocks(self, file: IO[bytes], name: Path) -> Iterator[str]:
         encodings = set()
-        while data := file.read(_BLOCK_BYTES):
-            text, encoding = decode(data + file.readline(), name, self.options.encoding)
+        for data in line_blocks(file):
+            text, encoding = decode(data, name, self.options.encoding)
             encodings.add(encoding)
             yield text
         self.notes.update(f"read as {encoding}" for encoding in encodings - {"utf-8"})

@@ -34,7 +34,7 @@ _ONE = np.uint64(1)
 
 
 @compiled
-def _find_starts(data: np.ndarray, folded: np.ndarray, starts: np.ndarray) -> int:
+def _find_starts(data: np.ndarray, folded: np.ndarray, starts: np.ndarray) -> np.int64:
     """Fold the bytes, and list where each chunk or break starts, without a branch."""
     found, in_chunk = np.uint64(0), False
     for at, byte in enumerate(data):

@@ -68,9 +68,7 @@ class Corpus:
             content = download.content_hash(*reference.DATASETS)
         else:
             return None
-        return digest(
-            content, self.options.flat() | {"corpus": None, "keep_words": sorted(self.keep_words)}
-        )
+        return digest(content, self.options.flat() | {"corpus": None, "keep_words": None})
 
     def read(self) -> IndexedCorpus:
         """Tokenise the corpus, and say what was read and what was skipped."""

@@ -19,8 +19,8 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("Don’t take B12, Zoë!")
     ["don't", 'take', 'b', 'zoë']
     """
-    if text.isascii() and text.isalpha():
-        return [text.lower()]
+    if text.isalpha():
+        return [normalize(text)]
     return [normalize(token) for token in _TOKEN.findall(text.replace("’", "'"))]
 
 

@@ -3,6 +3,7 @@
 import io
 from functools import cache
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -96,7 +97,7 @@ def lund_conditions() -> pd.DataFrame:
         name: np.log10([[1 + counts[w] for w in pair] for pair in pool])
         for name, pool in pools.items()
     }
-    free = {name: ~np.isnan(logs[name]).any(axis=1) for name in pools}
+    free: dict[str, Any] = {name: ~np.isnan(logs[name]).any(axis=1) for name in pools}
     rows = []
     for index, wanted in enumerate(logs["associated"]):
         gaps = {

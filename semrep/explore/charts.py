@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from semrep.layout import classical_scaling, place_labels
+from semrep.report.wording import rows_of
 from semrep.spaces.base import Space
 
 MAP_SIZE = np.array([460, 340])
@@ -56,6 +57,6 @@ def landmark_bars(table: pd.DataFrame) -> dict[str, Any]:
             "landmark": row.landmark[:18],
             "bars": [bar("predication", row.predication), bar("centroid", row.centroid)],
         }
-        for row in known.itertuples()
+        for row in rows_of(known)
     ]
     return {"zero": x(0), "rows": rows}

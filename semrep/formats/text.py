@@ -21,6 +21,7 @@ _OPENERS: dict[str, Callable[[Path], Any]] = {
     ".xz": lzma.open,
     ".zst": lambda path: BufferedReader(zstandard.open(path)),
 }
+_SMALL_FILE_BYTES, _BLOCK_BYTES = 1 << 17, 1 << 25
 _DAMAGED = (EOFError, OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError, zipfile.BadZipFile)
 
 
@@ -41,6 +42,15 @@ def decode(data: bytes, name: object, encoding: str | None = None) -> tuple[str,
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text, decoded.original_encoding or "utf-8"
+
+
+def line_blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """A file in blocks of whole lines."""
+    # A small read comes first, since even an unfilled large buffer is slow to make.
+    while block := file.read(_SMALL_FILE_BYTES):
+        if len(block) == _SMALL_FILE_BYTES:
+            block += file.read(_BLOCK_BYTES) + file.readline()
+        yield block
 
 
 def content_suffix(path: PurePath) -> str:

@@ -15,7 +15,7 @@ from semrep import limits
 from semrep.corpus.tokens import normalize
 from semrep.errors import SemrepError
 from semrep.formats.tables import NUMBER
-from semrep.formats.text import NotTextError, content_suffix, decode, open_bytes
+from semrep.formats.text import NotTextError, content_suffix, decode, line_blocks, open_bytes
 from semrep.progress import log
 from semrep.spaces.dense import DenseSpace
 
@@ -101,8 +101,7 @@ def _layout(lines: list[str], path: Path) -> tuple[str, int, int]:
 
 
 def _text_entries(file: IO[bytes], path: Path) -> Iterator[Entry]:
-    blocks = iter(lambda: file.read(_BLOCK_BYTES) + file.readline(), b"")
-    lines = chain.from_iterable(io.StringIO(decode(block, path)[0]) for block in blocks)
+    lines = chain.from_iterable(io.StringIO(decode(block, path)[0]) for block in line_blocks(file))
     filled = ((n, line) for n, line in enumerate(lines, 1) if line.strip(" \t\n,;"))
     head = list(islice(filled, _LINES_TO_JUDGE))
     sizes = _SIZES.fullmatch(head[0][1]) if head else None

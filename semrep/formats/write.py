@@ -31,6 +31,7 @@ def write_table(table: pd.DataFrame, path: Path, suffix: str = ".csv") -> None:
         # Excel takes a file for UTF-8 only after a byte-order mark.
         path.write_text(text, "utf-8" if text.isascii() else "utf-8-sig", newline="")
         return
+    book: Any
     with path.open("wb") as file, pd.ExcelWriter(file, engine="openpyxl") as book:
         table.to_excel(book, index=False)
         for cell in chain.from_iterable(book.book.active.iter_rows()):

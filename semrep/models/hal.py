@@ -1,5 +1,7 @@
 """HAL's matrix of window counts (Burgess, 1998)."""
 
+from typing import Any
+
 import numpy as np
 
 from semrep import parallel
@@ -9,6 +11,7 @@ from semrep.native import compiled, lowest_bit, prefetch
 
 _TOKENS_PER_JOB = 1 << 19
 _LOOKAHEAD = 12
+_USUAL_CELLS_PER_TOKEN, _MOST_ROOM = 5, 1 << 29
 
 
 @compiled
@@ -89,7 +92,7 @@ def window_counts(corpus: IndexedCorpus, window: int) -> dict[str, np.ndarray]:
 
     most_cells = np.minimum(corpus.frequencies * window, size)
     largest_count = int(corpus.frequencies[0]) * window * (window + 1) // 2
-    count_type: type = np.int32 if largest_count < 2**31 else np.int64
+    count_type: Any = np.int32 if largest_count < 2**31 else np.int64
     row_sizes = np.empty(size, np.int64)
 
     def count(rows: slice) -> tuple[np.ndarray, np.ndarray]:
@@ -99,18 +102,22 @@ def window_counts(corpus: IndexedCorpus, window: int) -> dict[str, np.ndarray]:
         filled = _count_rows(
             tokens, positions, bounds, window, size, columns, counts, row_sizes[rows]
         )
-        columns.resize(filled, refcheck=False)
-        counts.resize(filled, refcheck=False)
-        return columns, counts
+        return columns[:filled], counts[:filled]
 
+    # Room costs nothing until it is written, and this much is nearly always enough.
+    room = min(most_cells.sum(), _USUAL_CELLS_PER_TOKEN * offsets[-1], _MOST_ROOM)
+    columns, counts, filled = np.empty(room, np.int32), np.empty(room, count_type), 0
     jobs = parallel.balanced(offsets, 1 + int(offsets[-1]) // _TOKENS_PER_JOB)
-    parts = parallel.each(count, jobs)
-    if max(counts.max(initial=0) for _, counts in parts) < 2**31:
-        count_type = np.int32
-    stop = int(row_sizes.sum())
-    columns, counts = np.empty(stop, np.int32), np.empty(stop, count_type)
-    while parts:  # each part is freed as soon as it is copied
-        start = stop - len(parts[-1][0])
-        columns[start:stop], counts[start:stop] = parts.pop()
-        stop = start
-    return {"offsets": parallel.offsets_of(row_sizes), "columns": columns, "counts": counts}
+    for some_columns, some_counts in parallel.stream(count, jobs):
+        cells = slice(filled, filled + len(some_columns))
+        for array in (columns, counts) if cells.stop > len(columns) else ():
+            array.resize(cells.stop * 5 // 4, refcheck=False)
+        columns[cells], counts[cells], filled = some_columns, some_counts, cells.stop
+    counts = counts[:filled]
+    if counts.dtype != np.int32 and counts.max(initial=0) < 2**31:
+        counts = counts.astype(np.int32)
+    return {
+        "offsets": parallel.offsets_of(row_sizes),
+        "columns": columns[:filled],
+        "counts": counts,
+    }

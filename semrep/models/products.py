@@ -79,6 +79,8 @@ def gram_product(matrix: Any, block: np.ndarray) -> np.ndarray:
 
 def by_blocks(product: Any, matrix: Any, dense: np.ndarray) -> np.ndarray:
     """One of the products above, for a dense matrix with any number of columns."""
+    if dense.shape[1] == LANES and dense.flags.c_contiguous and not dense.ctypes.data % _CACHE_LINE:
+        return product(matrix, dense)
     results = []
     for span in parallel.spans(dense.shape[1], LANES):
         block, width = zero_block(len(dense), dense.dtype), span.stop - span.start

@@ -13,7 +13,7 @@ from semrep.progress import progress
 
 TOLERANCE = 1e-5  # of each eigenpair's residual, relative to the smallest eigenvalue kept
 DENSE_SIZE = 600
-_PANEL_ROWS = 8192
+_PANEL_ROWS, _TILE_ROWS = 8192, 1024
 _SINGLE_PRECISION_RANGE = 1e-3  # a wider spread of eigenvalues needs double precision
 _EQUAL = 1e-5
 
@@ -33,6 +33,17 @@ def _combine(basis: np.ndarray, weights: np.ndarray, out: np.ndarray, subtract: 
         out[rows] = np.subtract(out[rows], product, out=product) if subtract else product
 
     parallel.each(panel, parallel.spans(len(out), _PANEL_ROWS))
+
+
+def _store(block: np.ndarray, rows: np.ndarray) -> None:
+    """`rows[:] = block.T`, in tiles that fit the cache."""
+
+    def tiles(share: slice) -> None:
+        for start in range(share.start, share.stop, _TILE_ROWS):
+            tile = slice(start, min(start + _TILE_ROWS, share.stop))
+            rows[:, tile] = block[tile].T
+
+    parallel.each(tiles, parallel.spans(len(block)))
 
 
 def _project_out(basis: np.ndarray, block: np.ndarray) -> np.ndarray:
@@ -79,13 +90,13 @@ def _lanczos(
     tridiagonal = np.zeros((0, 0))
     block = rng.standard_normal((length, width), dtype)
     factor = _extend(basis[:0], block, rng)
-    next_check = 3 * count + 4 * width
+    next_check = 3.0 * count + 4 * width
     with progress("Finding dimensions", 5 * count) as advance:
         for size in range(width, length - width, width):
             if size > len(basis):
                 basis = np.concatenate([basis, np.empty_like(basis)])
             newest, last_two = slice(size - width, size), slice(max(0, size - 2 * width), size)
-            basis[newest] = block.T
+            _store(block, basis[newest])
             tridiagonal = np.pad(tridiagonal, (0, width))
             if size > width:
                 tridiagonal[newest, last_two.start : newest.start] = factor
@@ -98,7 +109,7 @@ def _lanczos(
             values, ritz = _largest_eigenpairs(tridiagonal, count)
             residuals = np.linalg.norm(factor @ ritz[newest], axis=0)
             allowed = max(TOLERANCE * values[-1], np.finfo(dtype).eps * values[0])
-            converged = np.count_nonzero(residuals <= allowed)
+            converged = int(np.count_nonzero(residuals <= allowed))
             if converged == count:
                 vectors = np.empty((length, count), dtype)
                 _combine(basis[:size], ritz, vectors, subtract=False)
@@ -110,7 +121,8 @@ def _lanczos(
 
 def _eigenpairs(matrix: sparse.csr_array, count: int) -> tuple[np.ndarray, np.ndarray]:
     length = matrix.shape[1]
-    width, dtype = LANES, np.dtype(np.float32)
+    width = LANES
+    dtype: type = np.float32
     while length > max(DENSE_SIZE, 5 * count):
         found = _lanczos(matrix, count, width, dtype)
         if found is None:
@@ -120,7 +132,7 @@ def _eigenpairs(matrix: sparse.csr_array, count: int) -> tuple[np.ndarray, np.nd
         firsts, lasts = values[: 1 - width], values[width - 1 :]
         repeated = (firsts - lasts <= _EQUAL * firsts) & (lasts - values[-1] > _EQUAL * values[0])
         if dtype == np.float32 and values[-1] < _SINGLE_PRECISION_RANGE * values[0]:
-            dtype = np.dtype(np.float64)
+            dtype = np.float64
         elif repeated.any():
             width *= 2
         else:

@@ -23,7 +23,9 @@ def training_key(model: str, corpus: Corpus, options: SpaceOptions) -> str | Non
     """A hash of all that decides a trained space, if its corpus has one."""
     dimensions = options.lsa.dimensions or DEFAULT_DIMENSIONS
     settings = [options.hal.window] if model == "hal" else [dimensions, options.lsa.passage_words]
-    return corpus.key and digest(ALGORITHM_VERSION, model, corpus.key, settings)
+    return corpus.key and digest(
+        ALGORITHM_VERSION, model, corpus.key, sorted(corpus.keep_words), settings
+    )
 
 
 def train(model: str, corpus: Corpus, options: SpaceOptions, fewest: int | None = None) -> Space:

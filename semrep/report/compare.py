@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 
 def side_by_side(result: "Sweep") -> pd.DataFrame:
     """A row for each claim and a column for each space."""
-    titles, rows = {entry.name: entry.title for entry in result.plan.entries}, {}
-    for row in result.claims.itertuples():
+    titles = {entry.name: entry.title for entry in result.plan.entries}
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    for row in wording.rows_of(result.claims):
         start = {
             "_group": titles[row.experiment],
             "_anchor": row.experiment,

@@ -64,7 +64,7 @@ def _exhibits(trial: Trial) -> Iterator[str | Table | Picture]:
 def _tests(claims: pd.DataFrame) -> pd.DataFrame:
     """Each test in full, and again on each subset of the items that differs from the whole."""
     tested = claims[claims.verdict != "untestable"]
-    rows = list(tested.itertuples())
+    rows = wording.rows_of(tested)
     table = {
         "_primary": tested.primary,
         "claim": tested.statement,
@@ -78,16 +78,7 @@ def _tests(claims: pd.DataFrame) -> pd.DataFrame:
     for subset, title in SUBSETS.items():
         sizes = tested[f"n_{subset}"]
         if (sizes != tested.n).any() and (subset == "reliable" or sizes.any()):
-            table[title] = [
-                "the same"
-                if n == row.n
-                else "no items"
-                if n == 0
-                else f"{wording.verdict_text(row, subset)}; {wording.estimate_text(row, subset)}; n = {n}".replace(
-                    "; ;", ";"
-                )
-                for row, n in zip(rows, sizes, strict=True)
-            ]
+            table[title] = [wording.subset_text(row, subset) for row in rows]
     return pd.DataFrame(table).dropna(axis=1, how="all")
 
 

@@ -57,7 +57,7 @@ def _varying(cells: pd.DataFrame, names: Any) -> list[str]:
 def _shares_table(result: "Sweep") -> pd.DataFrame:
     entries, rows = {entry.name: entry for entry in result.plan.entries}, []
     by_claim = result.claims.groupby(["experiment", "claim"], sort=False)
-    for share, (_, cells) in zip(result.shares.itertuples(), by_claim, strict=True):
+    for share, (_, cells) in zip(wording.rows_of(result.shares), by_claim, strict=True):
         entry = entries[share.experiment]
         paper = _paper_setting(entry)
         # With other options changed, no cell is the paper's.
@@ -81,7 +81,7 @@ def _pictures(result: "Sweep", entry: Entry) -> Iterator[Picture | str]:
     for name, cells in claims[claims.experiment == entry.name].groupby("claim", sort=False):
         if cells.estimate.isna().all():
             continue
-        first = next(cells.dropna(subset="estimate").itertuples())
+        first = wording.rows_of(cells.dropna(subset="estimate"))[0]
         caption, varying = (
             first.statement + wording.source_note(first),
             _varying(cells, result.plan.grid),

@@ -11,6 +11,11 @@ from semrep.verdicts import MEANINGS
 MODEL_WRITTEN = " (model-written items)"
 
 
+def rows_of(table: pd.DataFrame) -> list[Any]:
+    """A table's rows, with its columns as attributes."""
+    return list(table.itertuples())
+
+
 def source_note(row: Any) -> str:
     return MODEL_WRITTEN if row.stimuli_source == "model-written" else ""
 
@@ -38,6 +43,16 @@ def ours_text(row: Any) -> str:
     if row.verdict == "untestable":
         return row.reason
     return "; ".join(dict.fromkeys(filter(None, [estimate_text(row), row.our_result])))
+
+
+def subset_text(row: Any, subset: str) -> str:
+    """The result on a subset of the items."""
+    n = getattr(row, f"n_{subset}")
+    if n in (0, row.n):
+        return "the same" if n else "no items"
+    return "; ".join(
+        filter(None, [verdict_text(row, subset), estimate_text(row, subset), f"n = {n}"])
+    )
 
 
 def published_text(row: Any) -> str:
@@ -84,7 +99,7 @@ def claims_table(claims: pd.DataFrame, titles: Mapping[str, str]) -> pd.DataFram
                 verdict_text(r),
                 r.stimuli_source,
             )
-            for r in claims.itertuples()
+            for r in rows_of(claims)
         ],
         columns=[
             "_group",

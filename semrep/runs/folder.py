@@ -61,7 +61,7 @@ class RunFolder:
 
     @contextmanager
     def publishing(self, manifest: dict[str, Any]) -> Iterator[Path]:
-        """Yield a scratch folder, whose files move in once all are written. The manifest is last."""
+        """Yield a scratch folder, whose files move in once all are written, the manifest last."""
         scratch = self.work / "new"
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()

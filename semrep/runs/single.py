@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -34,7 +35,7 @@ class Run:
 
     @property
     def items(self) -> pd.DataFrame:
-        """A row for each item, with its measures. Several studies are told apart by `experiment`."""
+        """A row for each item, with its measures and, for several studies, its `experiment`."""
         tables = {trial.setup.entry.name: trial.reported() for trial in self.trials}
         if len(tables) == 1:
             return next(iter(tables.values())).reset_index(drop=True)
@@ -65,7 +66,8 @@ class Run:
 
 
 def _carry_out(plan: Plan) -> Run:
-    trials, rows = [], []
+    trials = []
+    rows: list[dict[str, Any]] = []
     with progress("Running studies", len(plan.cells)) as advance:
         for cell in plan.cells:
             trials.append(Trial(Setup(cell.entry, cell.stimuli, cell.source), cell.options))

@@ -51,13 +51,13 @@ class Sweep:
     def shares(self) -> pd.DataFrame:
         """For each claim, the share of cells that give each verdict."""
         rows = []
-        for (study, claim), cells in self.claims.groupby(["experiment", "claim"], sort=False):
+        for _, cells in self.claims.groupby(["experiment", "claim"], sort=False):
             first, verdicts = cells.iloc[0], cells.verdict.to_numpy()
             shares = {verdict: (verdicts == verdict).mean() for verdict in MEANINGS}
             rows.append(
                 {
-                    "experiment": study,
-                    "claim": claim,
+                    "experiment": first.experiment,
+                    "claim": first.claim,
                     "statement": first.statement,
                     "primary": first.primary,
                 }

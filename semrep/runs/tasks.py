@@ -70,7 +70,7 @@ def failure_file(folder: Path, task: Task) -> Path:
 def run_batch(
     tasks: Sequence[Task], folder: Path, advance: Callable[[float], None] | None = None
 ) -> None:
-    """Leave a result or a failure for each task. Neighbouring tasks on one space share their work."""
+    """Leave a result or a failure for each task. A run of tasks on one space shares its work."""
     setups: dict[Any, Setup] = {}
     source, broken = None, None
     for task in tasks:

@@ -73,7 +73,7 @@ class Space(ABC):
     ) -> None:
         self.words = list(words)
         self.frequencies = frequencies
-        self.provenance = {"model": "imported"} | (provenance or {})
+        self.provenance: dict[str, Any] = {"model": "imported"} | (provenance or {})
         self.name = f"own_{self.model}"  # `load` gives it the name that it was asked for
 
     @property
@@ -130,7 +130,7 @@ class Space(ABC):
 
     @cached_property
     def content_hash(self) -> str:
-        hashes = [xxhash.xxh3_128_hexdigest(array.ravel()) for array in self.arrays().values()]
+        hashes = [xxhash.xxh3_128_hexdigest(array.ravel().data) for array in self.arrays().values()]
         return digest(self.words, hashes, self.provenance)
 
     def __len__(self) -> int:
@@ -297,7 +297,7 @@ class Space(ABC):
     ) -> None:
         """Write the space to one file, which `semrep.load` reads.
 
-        `compact` makes it several times smaller, and keeps LSA in half precision.
+        `compact` keeps LSA in half precision, which halves the file.
         """
         from semrep.spaces.file import save
 

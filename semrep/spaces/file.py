@@ -1,4 +1,4 @@
-"""semrep's space file: a zip of NumPy arrays and one JSON document, never a pickle."""
+"""semrep's space file: a zip of packed arrays and JSON, never a pickle."""
 
 import json
 import os
@@ -16,58 +16,30 @@ from semrep import parallel
 from semrep.errors import SemrepError
 from semrep.spaces.base import Space
 from semrep.spaces.dense import DenseSpace
-from semrep.storage import atomic, refusal_to_replace
+from semrep.spaces.packing import pack, unpack
+from semrep.storage import atomic, digest_files, refusal_to_replace
 
 FORMAT_VERSION = 1
 _HEADER = "semrep.json"
-_PACKING_LEVEL = 19
 
 
-def _pack(array: np.ndarray) -> list[np.ndarray]:
-    """Compress each byte plane alone, for the high bytes of similar numbers are alike."""
-    planes = array.astype(array.dtype.newbyteorder("<")).reshape(-1, 1).view(np.uint8).T
-
-    def compress(plane: np.ndarray) -> np.ndarray:
-        return np.frombuffer(zstandard.compress(plane.tobytes(), _PACKING_LEVEL), np.uint8)
-
-    return parallel.each(compress, planes)
+def _halved(space: DenseSpace) -> dict[str, np.ndarray]:
+    """Directions and lengths apart: a rare word's elements are too small for half precision."""
+    lengths = space.word_lengths.astype(np.float32)[:, np.newaxis]
+    directions = space.matrix / np.where(lengths > 0, lengths, 1)
+    return {"directions": directions.astype(np.float16), "lengths": lengths}
 
 
-def _unpack(planes: list[np.ndarray], dtype: str, shape: list[int]) -> np.ndarray:
-    unpacked = parallel.each(lambda p: np.frombuffer(zstandard.decompress(p), np.uint8), planes)
-    whole = np.empty((len(unpacked[0]), len(planes)), np.uint8)
-
-    def interleave(span: slice) -> None:
-        for place, plane in enumerate(unpacked):
-            whole[span, place] = plane[span]
-
-    parallel.each(interleave, parallel.spans(len(whole), 1 << 18))
-    return whole.view(np.dtype(dtype).newbyteorder("<")).reshape(shape)
-
-
-def _compacted(space: Space) -> dict[str, np.ndarray]:
-    arrays = dict(space.arrays())
+def _vectors(arrays: dict[str, np.ndarray]) -> np.ndarray:
     if "vectors" in arrays:
-        # Directions and lengths apart: a rare word's elements are too small for half precision.
-        lengths = space.word_lengths.astype(np.float32)[:, np.newaxis]
-        directions = arrays["vectors"] / np.where(lengths > 0, lengths, 1)
-        return {"directions": directions.astype(np.float16), "lengths": lengths}
-    arrays["column_steps"] = np.diff(arrays.pop("columns"), prepend=np.int32(0))
-    return arrays
-
-
-def _restored(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    if "directions" in arrays:
-        directions, lengths = arrays.pop("directions"), arrays.pop("lengths")
-        vectors = arrays["vectors"] = np.empty(directions.shape, np.float32)
-        parallel.each(
-            lambda rows: np.multiply(directions[rows], lengths[rows], out=vectors[rows]),
-            parallel.spans(len(vectors)),
-        )
-    if "column_steps" in arrays:
-        steps = arrays.pop("column_steps")
-        arrays["columns"] = np.cumsum(steps, out=steps)
-    return arrays
+        return arrays["vectors"]
+    directions, lengths = arrays["directions"], arrays["lengths"]
+    vectors = np.empty(directions.shape, np.float32)
+    parallel.each(
+        lambda rows: np.multiply(directions[rows], lengths[rows], out=vectors[rows]),
+        parallel.spans(len(vectors)),
+    )
+    return vectors
 
 
 def stored_provenance(path: Path) -> dict[str, Any] | None:
@@ -83,25 +55,20 @@ def save(space: Space, path: str | os.PathLike[str], overwrite: bool, compact: b
     path = Path(path).expanduser()
     if path.is_dir():
         raise SemrepError(f"'{path}' is a folder. Give the name of a file for the space.")
-    arrays = _compacted(space) if compact else dict(space.arrays())
+    arrays = _halved(space) if compact and isinstance(space, DenseSpace) else dict(space.arrays())
     if space.frequencies is not None:
         arrays["frequencies"] = space.frequencies
-    header: dict[str, Any] = {"format": FORMAT_VERSION, "provenance": space.provenance}
-    if compact:
-        header["packed"] = {name: [array.dtype.name, array.shape] for name, array in arrays.items()}
-        arrays = {
-            f"{name}.{place}": plane
-            for name, array in arrays.items()
-            for place, plane in enumerate(_pack(array))
-        }
+    header = {"format": FORMAT_VERSION, "provenance": space.provenance}
+    layouts = {}
     with atomic(path) as scratch:
         with zipfile.ZipFile(scratch, "w") as archive:
-            for name, document in ((_HEADER, header), ("words.json", space.words)):
-                method = zipfile.ZIP_DEFLATED if compact else zipfile.ZIP_STORED
-                archive.writestr(zipfile.ZipInfo(name), json.dumps(document), method)
+            # A bare ZipInfo has no date, so the same space gives the same bytes.
+            archive.writestr(zipfile.ZipInfo(_HEADER), json.dumps(header))
+            archive.writestr(zipfile.ZipInfo("words.json"), json.dumps(space.words))
             for name, array in arrays.items():
-                with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
-                    np.lib.format.write_array(member, array, allow_pickle=False)
+                with archive.open(zipfile.ZipInfo(f"{name}.zst"), "w", force_zip64=True) as member:
+                    layouts[name] = pack(array, member, steps=name == "columns")
+            archive.writestr(zipfile.ZipInfo("arrays.json"), json.dumps(layouts))
         if path.exists() and not overwrite and not _holds_the_same(path, scratch, space):
             raise refusal_to_replace(path)
 
@@ -117,7 +84,7 @@ def _holds_the_same(path: Path, new: Path, space: Space) -> bool:
     wanted = recipe(space.provenance)
     if wanted and wanted == recipe(stored_provenance(path) or {}):
         return True
-    return path.stat().st_size == new.stat().st_size and path.read_bytes() == new.read_bytes()
+    return digest_files([path]) == digest_files([new])
 
 
 def is_space_file(path: Path) -> bool:
@@ -166,18 +133,11 @@ def _check_counts(counts: dict[str, np.ndarray], size: int) -> None:
 def read(path: Path) -> Space:
     with _opened(path) as (archive, header):
         words, provenance = json.loads(archive.read("words.json")), header["provenance"]
-        arrays = {}
-        for name in archive.namelist():
-            if name.endswith(".npy"):
-                with archive.open(name) as member:
-                    arrays[name[:-4]] = np.lib.format.read_array(member, allow_pickle=False)
-        for name, (dtype, shape) in header.get("packed", {}).items():
-            planes = [arrays.pop(f"{name}.{place}") for place in range(np.dtype(dtype).itemsize)]
-            arrays[name] = _unpack(planes, dtype, shape)
-        arrays = _restored(arrays)
+        layouts = json.loads(archive.read("arrays.json"))
+        arrays = {name: unpack(archive.read(f"{name}.zst"), layouts[name]) for name in layouts}
         frequencies = arrays.pop("frequencies", None)
         if provenance["model"] != "hal":
-            return DenseSpace(words, arrays["vectors"], frequencies, provenance)
+            return DenseSpace(words, _vectors(arrays), frequencies, provenance)
 
         from semrep.spaces.hal import HalSpace
 

@@ -38,7 +38,7 @@ class HalSpace(Space):
         frequencies: np.ndarray | None,
         provenance: dict[str, Any],
     ) -> None:
-        super().__init__(words, frequencies, provenance)
+        super().__init__(words, frequencies, provenance | {"model": "hal"})
         self._counts = counts
         self.ppmi: bool = provenance.get("ppmi", False)
         self.elements: int | None = provenance.get("elements")

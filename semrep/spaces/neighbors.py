@@ -27,7 +27,7 @@ class NeighborIndex:
         )
 
     def nearest(self, terms: "Terms", n: int, min_frequency: int) -> tuple[np.ndarray, np.ndarray]:
-        """Ids and cosines, nearest first; of equals, the term's own word, then the more frequent."""
+        """Ids and cosines, nearest first. Of equals, the term's own word leads, then frequency."""
         if n < 1:
             raise SemrepError(f"The number of neighbours must be at least 1, not {n}.")
         eligible = self._eligible(min_frequency)

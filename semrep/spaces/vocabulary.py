@@ -13,7 +13,7 @@ class Vocabulary:
 
     def __init__(self, words: Sequence[str], has_vector: np.ndarray) -> None:
         self.known = dict(zip(words, range(len(words)), strict=True))
-        self.without_vector = {words[i] for i in np.flatnonzero(~has_vector)}
+        self.without_vector = {words[i] for i in np.flatnonzero(~has_vector).tolist()}
         for word in self.without_vector:
             del self.known[word]
 

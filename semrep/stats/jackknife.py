@@ -26,7 +26,7 @@ def clusterings(cluster: Any, values: Any) -> list[np.ndarray]:
     return [np.asarray(way) for way in (cluster if isinstance(cluster, tuple) else (cluster,))]
 
 
-def cluster_sums(moments: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def cluster_sums(moments: np.ndarray, labels: np.ndarray) -> tuple[Any, np.ndarray]:
     """The clusters' names, and each one's sums."""
     codes, names = pd.factorize(labels)
     return names, np.stack([np.bincount(codes, column, len(names)) for column in moments.T], axis=1)

@@ -146,7 +146,8 @@ def link(axes: "Axes", start: Any, end: Any, bend: float, strength: str | None =
     axes.plot(*curve.T, color="black", linewidth=0.8, linestyle="-" if strength else "--")
     if strength:
         backing = {"fc": "white", "ec": "none", "pad": 1.5}
-        axes.text(*curve[20], strength, ha="center", va="center", size=8, bbox=backing)
+        x, y = curve[len(curve) // 2]
+        axes.text(x, y, strength, ha="center", va="center", size=8, bbox=backing)
 
 
 def intervals(axes: "Axes", names: Any, values: Any, series: int = 0, of: int = 1) -> Any:

@@ -111,7 +111,7 @@ class Trial:
         return self.setup.measured[key]
 
     def reported(self, table: str = "items") -> pd.DataFrame:
-        """The rows of items.csv: with measures if there can be any, and with the file's own text."""
+        """The rows of items.csv: the file's own text, and measures if there can be any."""
         try:
             items = self.measured(table)
         except UntestableError:
@@ -152,9 +152,7 @@ class Trial:
                 raise UntestableError("No item is left.")
             return measured if len(rows) == len(measured) else measured.loc[rows]
 
-        return self.call(
-            part.function, **{"items": remeasure, "remeasure": lambda: remeasure} | makers
-        )
+        return self.call(part.function, items=remeasure, remeasure=lambda: remeasure, **makers)
 
     def instances(self, part: Part) -> Iterator[tuple[str | None, pd.Index]]:
         """The value of `each` and the stimulus rows, for every time that the part applies."""
