@@ -1,7 +1,7 @@
 """Errors that are the user's to fix, and the suggestions that go with them."""
 
 import traceback
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -36,13 +36,13 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> SemrepError:
     return SemrepError(f"Unknown {kind} '{name}'. {advice}")
 
 
-def existing(path: str | Path, kind: str, also: Iterable[str] = ()) -> Path:
+def existing(path: str | Path, kind: str, also: Collection[str] = ()) -> Path:
     """`path` if it exists; else an error that suggests its siblings, or a name in `also`."""
     path = Path(path).expanduser()
     if path.exists():
         return path
     siblings = [entry.name for entry in path.parent.iterdir()] if path.parent.is_dir() else []
-    advice = f"Check the path{''.join(f', or use {name}' for name in also)}."
+    advice = f"Check the path, or use {' or '.join(also)}." if also else "Check the path."
     advice = suggest(path.name, [*also, *siblings], advice)
     raise SemrepError(f"Cannot find the {kind} '{path}'. {advice}")
 

@@ -16,7 +16,8 @@ from semrep.composition.predication import nearest_to_predicates, predicate_all
 from semrep.composition.rules import Sentences, rule_vectors, vector_cosines
 from semrep.errors import SemrepError
 from semrep.options import CompositionOptions
-from semrep.spaces.base import Space, euclidean
+from semrep.spaces.base import Space
+from semrep.spaces.measures import euclidean
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])[\"'”’)\]]*\s+|\n\s*\n")
 _TITLE = re.compile(r"(?:\b(?:Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e|al)|\b[A-HJ-Z])\.$")

@@ -130,6 +130,12 @@ def test_bad_corpora(name, content, cause, refused):
     assert not Path("s").exists()
 
 
+def test_among_many_files_each_is_a_text():
+    for number in range(10):
+        Path(f"{number}.txt").write_text(LAYOUTS["a post on each line"][0])
+    assert semrep.train_hal("*.txt").provenance["texts"] == 10
+
+
 def test_keep_words_from_a_list_or_a_file():
     Path("keep.txt").write_text("Rare\nabsent\n")
     for keep in ("keep.txt", "rare,absent", ["rare"]):

@@ -38,9 +38,9 @@ def test_text_formats(name):
 
 
 def test_an_r_matrix_as_lsafun_stores_it():
-    # Written by R: save(TASA = matrix(1:6 / 2, 3, dimnames = list(c("cat", "Dog", "café"), NULL)))
+    # Saved by R, with version = 2: matrix(1:6 / 2, 3, dimnames = list(c(NA, "Dog", "caf\xe9")))
     space = semrep.load(Path(__file__).with_name("small_space.rda"))
-    assert space.words == ["cat", "dog", "café"]
+    assert space.words == ["na", "dog", "café"]
     assert space.matrix.tolist() == [[0.5, 2], [1, 2.5], [1.5, 3]]
 
 
@@ -80,6 +80,7 @@ def test_csv_export_of_awkward_words_and_of_reduced_hal(cli, refused):
         ("v.txt", b"a 1 2\nb 1 2\nc 1\nd 1 2\n", "line 3"),
         ("v.txt", b"a 0.1 0.2\nb 0.1 0.2\nc 0.1 0.2 0.3\n", "line 3"),
         ("v.txt", b"a 1 2\nb 1 2\nc 1 nan\n", "'c'"),
+        ("v.csv", b"word,d1,d2\na,1,(2)\nb,1,2\nc,1,2\nd,1,2\n", "line 2"),
         ("v.txt", b"5 2\na 1 2\n", "promises 5"),
         ("v.bin", b"2 2\na \0\0\x80?\0\0\x80?\nb \0\0", "truncated"),
         ("v.txt", b"9000000 2\na 1 2\n", "limit"),

@@ -1,5 +1,6 @@
 """The entry point: find the command, and turn failures into messages."""
 
+import io
 import logging
 import os
 import sys
@@ -43,6 +44,8 @@ def _dispatch(arguments: list[str]) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status. SEMREP_DEBUG=1 shows tracebacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a word's letters
     log, to_terminal = logging.getLogger("semrep"), _CurrentStandardError()
     log.setLevel(logging.INFO)
     log.addHandler(to_terminal)

@@ -9,7 +9,8 @@ from scipy import sparse
 from semrep import parallel
 from semrep.composition.network import activations
 from semrep.options import NeighborhoodOptions, PredicationOptions
-from semrep.spaces.base import Space, Terms, Texts
+from semrep.spaces.base import Space
+from semrep.spaces.measures import Terms, Texts
 
 NONE_SELECTED = "(none qualified)"
 

@@ -12,7 +12,8 @@ import numpy as np
 from semrep.composition.predication import predicate_all, scaled
 from semrep.errors import unknown
 from semrep.options import CompositionOptions
-from semrep.spaces.base import Space, Terms, Texts, as_cosines
+from semrep.spaces.base import Space
+from semrep.spaces.measures import Terms, Texts, as_cosines
 
 Rule = Callable[[np.ndarray, np.ndarray, CompositionOptions], np.ndarray]
 

@@ -31,6 +31,7 @@ _MARKDOWN, _JSON_LINES, _DELIMITED = (".md", ".markdown"), (".jsonl", ".ndjson")
 _READABLE = ("", ".txt", ".text", *_MARKDOWN, *_JSON_LINES, *_DELIMITED)
 _NOT_PROSE = (".doc", ".docx", ".epub", ".json", ".odt", ".pdf", ".rtf", ".tar", ".tgz", ".xlsx")
 _BLANK_LINE = re.compile(r"^[^\S\n]*\n", re.MULTILINE)
+_MANY_FILES = 10  # among this many, a file is a text even if its paragraphs are bare lines
 _LINES_TO_JUDGE, _FEWEST_POSTS, _WIDEST_WRAP = 500, 100, 135
 
 
@@ -85,6 +86,7 @@ class CorpusFiles:
         named = sorted(map(Path, matches)) or [existing(pattern, "corpus", also=["reference"])]
         self.alone = len(named) == 1 and named[0].is_file()
         self.paths = list(dict.fromkeys(chain.from_iterable(map(self._files_in, named))))
+        self.file_count = len(self.paths)
         if not self.paths:
             raise SemrepError(f"'{pattern}' holds no txt, Markdown, JSONL or CSV files.")
 
@@ -116,7 +118,9 @@ class CorpusFiles:
 
     def _archive(self, path: Path) -> Iterator[str]:
         with reading(path), zipfile.ZipFile(path) as archive:
-            for member in sorted(name for name in archive.namelist() if not name.endswith("/")):
+            members = sorted(name for name in archive.namelist() if not name.endswith("/"))
+            self.file_count += len(members) - 1
+            for member in members:
                 inner = PurePath(member)
                 if not _is_hidden(inner) and self._wanted(inner, inner.suffix.lower() in _READABLE):
                     with archive.open(member) as file:
@@ -148,7 +152,7 @@ class CorpusFiles:
         elif suffix in _MARKDOWN:
             yield from cut_into_texts(map(prose, blocks), unit)
         else:
-            if unit == "auto" and has_one_text_per_line(first):
+            if unit == "auto" and self.file_count < _MANY_FILES and has_one_text_per_line(first):
                 self.notes["read as one text on each line (text=file joins them)"] += 1
                 unit = "line"
             yield from cut_into_texts(blocks, unit)

@@ -192,7 +192,7 @@ def read_lines(path: str | Path, header: str, limit: int) -> list[str]:
     keys = [column_key(line) for line in lines[:_HEADER_WITHIN]]
     above = lines[: keys.index(header)] if header in keys else []
     # In a plain list, the header's name may be one of the words. Only a title is above a header.
-    if all(" " in line for line in above):
+    if not any(line.isalpha() for line in above):
         try:
             return [cell for cell in read_table(path, [header], limit=limit)[header] if cell]
         except MissingColumnError:

@@ -33,11 +33,13 @@ def decode(data: bytes, name: object, encoding: str | None = None) -> tuple[str,
     """The text, with line feeds for line ends, and the encoding it was in."""
     from bs4.dammit import UnicodeDammit
 
+    if not data:
+        return "", "utf-8"
     decoded = UnicodeDammit(
         data, [encoding] if encoding else [], user_encodings=["utf-8", "windows-1252"]
     )
     text = decoded.unicode_markup or ""
-    if "\0" in text:
+    if "\0" in text or decoded.contains_replacement_characters:
         raise NotTextError(f"'{name}' is not plain text. Save it as UTF-8 text.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

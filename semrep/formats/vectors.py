@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -95,7 +95,7 @@ def _layout(lines: list[str], path: Path) -> tuple[str, int, int]:
         numbered = [str(number) for number in range(dimensions + 1)]
         counts_columns = cells[-dimensions:] in (numbered[1:], numbered[:-1])
         unnamed = len(cells) == dimensions or cells[0].lower() in ("", "word", "term", "token")
-        return not _trailing_numbers(cells) or (counts_columns and unnamed)
+        return not any(map(NUMBER.fullmatch, cells[1:])) or (counts_columns and unnamed)
 
     return delimiter, dimensions, len(list(takewhile(is_header, lines)))
 
@@ -132,22 +132,33 @@ def _text_entries(file: IO[bytes], path: Path) -> Iterator[Entry]:
     return _counted(entries, int(sizes[1]), path) if sizes else entries
 
 
-def _r_entries(path: Path) -> Iterator[Entry]:
-    """The largest matrix or data frame with row names in an R data file."""
+def _r_objects(path: Path) -> Iterable[Any]:
     import rdata
 
     try:
         with warnings.catch_warnings(action="ignore"):
-            read = rdata.read_rds if content_suffix(path) == ".rds" else rdata.read_rda
-            objects = read(path, default_encoding="utf-8")
+            warnings.filterwarnings("error", "Exception while decoding", UserWarning)
+            parsed = rdata.parser.parse_file(path)
+            try:
+                objects = rdata.conversion.convert(parsed, default_encoding="utf-8")
+            except UserWarning:  # old files from Windows do not record their encoding
+                objects = rdata.conversion.convert(parsed, default_encoding="latin-1")
     except Exception as error:  # the parser has no error type of its own
         raise SemrepError(f"'{path}' is damaged, or is not an R data file ({error}).") from None
+    return objects.values() if isinstance(objects, dict) else [objects]
+
+
+def _r_entries(path: Path) -> Iterator[Entry]:
+    """The largest matrix or data frame with row names in an R data file."""
     tables = []
-    for found in objects.values() if isinstance(objects, dict) else [objects]:
+    for found in _r_objects(path):
         if getattr(found, "ndim", 0) == 2 and np.asarray(found).dtype.kind in "fi":
-            names = found[found.dims[0]] if hasattr(found, "dims") else getattr(found, "index", [0])
-            if isinstance(np.asarray(names)[0], str):
-                tables.append((np.asarray(names).tolist(), np.asarray(found, np.float32)))
+            labels = found[found.dims[0]] if hasattr(found, "dims") else getattr(found, "index", [])
+            names = np.asarray(labels).tolist()
+            if any(isinstance(name, str) for name in names):
+                # R reads the word NA as a missing value.
+                words = [name if isinstance(name, str) else "NA" for name in names]
+                tables.append((words, np.asarray(found, np.float32)))
     if not tables:
         raise SemrepError(f"'{path}' holds no numeric matrix with words as its row names.")
     return zip(*max(tables, key=lambda table: table[1].size), strict=True)

@@ -2,51 +2,28 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xxhash
-from scipy import sparse
 
 from semrep import limits, parallel
 from semrep.errors import SemrepError, UnknownWordError
 from semrep.options import DistanceOptions
-from semrep.spaces.neighbors import NeighborIndex
+from semrep.spaces.measures import HAL_LENGTH, Terms, Texts, as_cosines, euclidean, row_sums
+from semrep.spaces.neighbors import nearest, new_memory
 from semrep.spaces.vocabulary import Vocabulary
 from semrep.storage import digest
 
 if TYPE_CHECKING:
     import pandas as pd
 
-HAL_LENGTH = 666.0
-DECIMALS = 13  # cosines are rounded, so that equal ones tie and a word's own is exactly 1
 _RANDOM_PAIRS = 20_000
 _DENSE_CELLS = 1 << 22
 _WORTH_GROUPING = 500
-
-# A batch of weighted sums of words: a row for each sum and a column for each word. Phrases,
-# centroids and predications are all such sums, so none needs its long vector written out.
-Terms = sparse.csr_array
-Texts = Terms | Iterable[str]
-
-
-def row_sums(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    rows = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-    return np.bincount(rows, values, len(offsets) - 1)
-
-
-def as_cosines(dots: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Dot products over products of lengths. A vector of length zero has no cosine."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return np.where(lengths > 0, dots / lengths, np.nan).round(DECIMALS).clip(-1, 1)
-
-
-def euclidean(cosines: np.ndarray) -> np.ndarray:
-    """The distance between vectors of length 666 that have these cosines."""
-    return HAL_LENGTH * np.sqrt(2 - 2 * cosines)
 
 
 class Space(ABC):
@@ -73,6 +50,7 @@ class Space(ABC):
     ) -> None:
         self.words = list(words)
         self.frequencies = frequencies
+        self.remembered_neighbors = new_memory()
         self.provenance: dict[str, Any] = {"model": "imported"} | (provenance or {})
         self.name = f"own_{self.model}"  # `load` gives it the name that it was asked for
 
@@ -102,6 +80,10 @@ class Space(ABC):
     @abstractmethod
     def cross_dots(self, terms: Terms, ids: np.ndarray | None = None) -> np.ndarray:
         """Each term's dot products with these words, or in single precision with every word."""
+
+    @abstractmethod
+    def norms(self, terms: Terms, r: float) -> np.ndarray:
+        """Each term's `sum(abs(element) ** r) ** (1 / r)`."""
 
     @abstractmethod
     def element_variances(self) -> np.ndarray:
@@ -210,10 +192,14 @@ class Space(ABC):
         """Batches of `count` texts that are small enough to write out as vectors."""
         return parallel.spans(count, max(1, _DENSE_CELLS // self.dimensions))
 
+    def _at_hal_length(self, terms: Terms) -> Terms:
+        lengths = self.lengths(terms)
+        scales = np.repeat(HAL_LENGTH / np.where(lengths > 0, lengths, 1), np.diff(terms.indptr))
+        return Terms((terms.data * scales, terms.indices, terms.indptr), terms.shape)
+
     def scaled_vectors(self, texts: Texts) -> np.ndarray:
         """Vectors at length 666."""
-        terms = self.terms(texts)
-        return self.vectors(terms) * (HAL_LENGTH / self.lengths(terms))[:, np.newaxis]
+        return self.vectors(self._at_hal_length(self.terms(texts)))
 
     def distances(self, a: Texts, b: Texts, r: float = 2) -> np.ndarray:
         """The Minkowski distance of each text in `a` from its partner in `b`, at length 666."""
@@ -221,18 +207,8 @@ class Space(ABC):
         a, b = self._paired(a, b)
         if r == 2:
             return euclidean(self.cosines(a, b))
-        return self.minkowski(a, b, r)
-
-    def minkowski(self, a: Terms, b: Terms, r: float) -> np.ndarray:
-        """`distances` for an exponent other than 2."""
-        distances = np.empty(a.shape[0])
-        for span in self.dense_spans(a.shape[0]):
-            gaps = np.abs(self.scaled_vectors(a[span]) - self.scaled_vectors(b[span]))
-            # Dividing by the largest gap keeps high powers from overflowing.
-            largest = gaps.max(axis=1, keepdims=True, initial=1e-300)
-            powers = np.power(gaps / largest, r, out=gaps, where=gaps > 0)
-            distances[span] = largest[:, 0] * powers.sum(axis=1) ** (1 / r)
-        return distances
+        gaps = self.norms(self._at_hal_length(a) - self._at_hal_length(b), r)
+        return np.where(self.lengths(a) * self.lengths(b) > 0, gaps, np.nan)
 
     def distance_matrix(self, texts: Texts, r: float = 2) -> np.ndarray:
         """The distance between every two texts."""
@@ -246,15 +222,11 @@ class Space(ABC):
             distances[first, second] = self.distances(terms[first], terms[second], r)
         return distances + distances.T
 
-    @cached_property
-    def _neighbor_index(self) -> NeighborIndex:
-        return NeighborIndex(self)
-
     def neighborhoods(
         self, texts: Texts, n: int, min_frequency: int = 0
     ) -> tuple[np.ndarray, np.ndarray]:
         """The ids and the cosines of each text's `n` nearest words, nearest first."""
-        return self._neighbor_index.nearest(self.terms(texts), n, min_frequency)
+        return nearest(self, self.terms(texts), n, min_frequency)
 
     @cached_property
     def random_cosines(self) -> np.ndarray:

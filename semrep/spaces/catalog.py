@@ -26,7 +26,7 @@ BUNDLED = {
     "hal_ppmi": "HAL's counts, weighted by PPMI",
 }
 _DEFAULTS = SpaceOptions().flat()
-_IN_MEMORY: LRUCache[str, Space] = LRUCache(4)
+_IN_MEMORY: LRUCache[str, Space] = LRUCache(3)
 
 
 def options_used_by(space: str) -> set[str]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from semrep import parallel
 from semrep.errors import SemrepError
-from semrep.spaces.base import Space, Terms, Texts
+from semrep.spaces.base import Space
+from semrep.spaces.measures import Terms, Texts
 
 _ROWS_IN_CACHE = 512
 _WORDS_WORTH_A_LOOP = 24
@@ -89,6 +90,18 @@ class DenseSpace(Space):
         if ids is None:
             return self.vectors(terms).astype(np.float32) @ self.matrix.T
         return self.vectors(terms) @ self.matrix[ids].T
+
+    def norms(self, terms: Terms, r: float) -> np.ndarray:
+        norms = np.empty(terms.shape[0])
+
+        def fill(rows: slice) -> None:
+            sizes = np.abs(self._sums(terms, rows))
+            # Dividing by the largest keeps high powers from overflowing.
+            largest = sizes.max(axis=1, initial=1e-300)
+            norms[rows] = largest * ((sizes / largest[:, np.newaxis]) ** r).sum(axis=1) ** (1 / r)
+
+        parallel.each(fill, parallel.spans(len(norms), _ROWS_IN_CACHE))
+        return norms
 
     def element_variances(self) -> np.ndarray:
         return self.matrix.var(axis=0, dtype=float)

@@ -11,7 +11,8 @@ from semrep import parallel
 from semrep.models.products import multiply, zero_block
 from semrep.native import LANES
 from semrep.spaces import hal_kernels as kernels
-from semrep.spaces.base import HAL_LENGTH, Space, Terms, Texts
+from semrep.spaces.base import Space
+from semrep.spaces.measures import HAL_LENGTH, Terms, Texts
 from semrep.spaces.vocabulary import Vocabulary
 
 _FEW_WORDS = 200
@@ -157,6 +158,14 @@ class HalSpace(Space):
             parallel.balanced(offsets, 4 * parallel.cores()),
         )
         return wanted[2] * self._scales[ids]
+
+    def norms(self, terms: Terms, r: float) -> np.ndarray:
+        rows, weights, norms = _rows(self._matrix), self._weights(terms), np.empty(terms.shape[0])
+        parallel.each(
+            lambda span: kernels.norms(rows, self.dimensions, weights, span.start, r, norms[span]),
+            parallel.spans(len(norms)),
+        )
+        return norms
 
     def cross_dots(self, terms: Terms, ids: np.ndarray | None = None) -> np.ndarray:
         count = terms.shape[0]

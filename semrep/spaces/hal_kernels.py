@@ -89,3 +89,20 @@ def word_dots(matrix: Rows, size: int, terms: Rows, first: int, stop: int, wante
         for part in _cells(terms, term):
             for cell in _cells(matrix, terms[1][part]):
                 vector[np.uint32(matrix[1][cell])] = 0
+
+
+@compiled
+def norms(matrix: Rows, size: int, terms: Rows, first: int, r: float, out: np.ndarray) -> None:
+    """The r-norm of each term from `first` on."""
+    vector, sizes = np.zeros(size), np.empty(size + 1)
+    for term in range(first, first + len(out)):
+        add_term(matrix, terms, term, vector)
+        count, largest = 0, 1e-300
+        for part in _cells(terms, term):
+            for cell in _cells(matrix, terms[1][part]):
+                column = np.uint32(matrix[1][cell])
+                sizes[count], vector[column] = abs(vector[column]), 0
+                largest = max(largest, sizes[count])
+                count += sizes[count] > 0
+        shares = sizes[:count] / largest  # so that high powers do not overflow
+        out[term - first] = largest * (shares if r == 1 else shares**r).sum() ** (1 / r)

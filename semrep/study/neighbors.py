@@ -4,7 +4,8 @@ import numpy as np
 
 from semrep.composition.predication import nearest_to_predicates
 from semrep.options import NeighborhoodOptions
-from semrep.spaces.base import Space, Texts
+from semrep.spaces.base import Space
+from semrep.spaces.measures import Texts
 
 
 def nearest_others(space: Space, words: Texts, n: int) -> np.ndarray:

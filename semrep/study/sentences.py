@@ -11,7 +11,8 @@ from scipy import sparse
 from semrep.composition.predication import Predications, predicate_all, scaled
 from semrep.errors import UntestableError
 from semrep.options import PredicationOptions
-from semrep.spaces.base import Space, Terms, Texts
+from semrep.spaces.base import Space
+from semrep.spaces.measures import Terms, Texts
 from semrep.stats import Effect, paired
 from semrep.study.columns import note, phrase
 from semrep.study.definition import PUBLISHED

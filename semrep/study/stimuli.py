@@ -84,6 +84,11 @@ class Stimuli:
         return with_extras(self.as_typed(items), extra)
 
 
+def _tidied(text: str, column: Column) -> str:
+    text = " ".join(normalize(text).split())
+    return text.rstrip(".") or text if column.kind == "label" else text
+
+
 def _cleaned(cells: pd.Series, column: Column, name: object) -> pd.Series:
     if column.kind == "number":
         values = numbers(cells, name) if cells.dtype.kind not in "fi" else cells.astype(float)
@@ -93,9 +98,7 @@ def _cleaned(cells: pd.Series, column: Column, name: object) -> pd.Series:
         if column.optional and (values == "NA").all():
             values = values.replace("NA", "")  # how R writes a column that was empty
         if column.kind != "note":
-            values = values.map(
-                {text: " ".join(normalize(text).split()) for text in values.unique()}
-            )
+            values = values.map({text: _tidied(text, column) for text in values.unique()})
         values, empty = values.astype(object), values == ""
     if empty.any() and not column.optional:
         what = "has no number" if column.kind == "number" else "is empty"
