@@ -127,7 +127,10 @@ def color_ran_is_unseen(counts: "HalSpace") -> Effect:
         counts.window_counts(["ran", "ran"], ["color", "horse"]) // counts.provenance["window"]
     )
     return observed(
-        color <= 1, color, f"at most {color} times; 'horse ran' at most {horse}", "count"
+        color <= 1,
+        color,
+        f"occurrences: at most {color}, against at most {horse} of 'horse ran'",
+        "count",
     )
 
 

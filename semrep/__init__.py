@@ -20,13 +20,13 @@ _HOMES = {
     "UnknownWordError": "errors",
     "compare": "api",
     "compose": "composition.rules",
-    "export": "formats.export",
+    "export": "spaces.export",
     "load": "spaces.catalog",
     "predicate": "composition.predication",
     "run": "api",
     "sweep": "api",
-    "train_hal": "models.train",
-    "train_lsa": "models.train",
+    "train_hal": "spaces.train",
+    "train_lsa": "spaces.train",
 }
 __all__ = list(_HOMES)
 
@@ -38,11 +38,11 @@ if TYPE_CHECKING:
     from semrep.composition.rules import compose as compose
     from semrep.errors import SemrepError as SemrepError
     from semrep.errors import UnknownWordError as UnknownWordError
-    from semrep.formats.export import export as export
-    from semrep.models.train import train_hal as train_hal
-    from semrep.models.train import train_lsa as train_lsa
     from semrep.spaces.base import Space as Space
     from semrep.spaces.catalog import load as load
+    from semrep.spaces.export import export as export
+    from semrep.spaces.train import train_hal as train_hal
+    from semrep.spaces.train import train_lsa as train_lsa
 
 
 def __getattr__(name: str) -> Any:

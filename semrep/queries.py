@@ -101,22 +101,13 @@ def neighbors(
     notes = _notes(space, texts)
     ids, cosines = space.neighborhoods(_known(texts, notes), n, min_frequency)
     sizes = np.where(notes == "", ids.shape[1], 1)
-    notes, ids = np.repeat(notes, sizes), ids.ravel()
-    words = np.full(len(notes), "", object)
-    words[notes == ""] = [space.words[i] for i in ids.tolist()]
-    frequencies = np.nan if space.frequencies is None else space.frequencies[ids]
-    ranks = np.tile(np.arange(1, cosines.shape[1] + 1), len(cosines))
-    return pd.DataFrame(
-        {
-            "query": np.repeat(np.array(texts, object), sizes),
-            "rank": pd.array(_spread(ranks, notes), "Int64"),
-            "word": words,
-            "cosine": _spread(cosines.ravel(), notes),
-            "distance": _spread(euclidean(cosines.ravel()), notes),
-            "frequency": pd.array(_spread(frequencies, notes), "Int64"),
-            "note": notes,
-        }
-    )
+    notes = np.repeat(notes, sizes)
+    found = space.neighbor_table(ids.ravel(), cosines.ravel())
+    found.insert(0, "rank", np.tile(np.arange(1, ids.shape[1] + 1), len(ids)))
+    table = found.set_axis(np.flatnonzero(notes == "")).reindex(range(len(notes)))
+    table.insert(0, "query", np.repeat(np.array(texts, object), sizes))
+    table = table.astype({"rank": "Int64", "frequency": "Int64", "word": object})
+    return table.assign(word=table.word.where(notes == "", ""), note=notes)
 
 
 def length(space: Space, texts: Iterable[str]) -> pd.DataFrame:

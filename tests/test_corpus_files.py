@@ -118,7 +118,7 @@ def test_default_passages(layout):
         ("a.csv", b"id,body\n1,hello", "column=NAME"),
         ("a.jsonl", b'{"body": "hello"}', "line 1 has no text under 'text'"),
         ("a.jsonl", b'{"text": "hi"}\n{oops', "line 2 is not JSON"),
-        ("a.txt.gz", gzip.compress(b"hello " * 999)[:30], "Cannot read"),
+        ("a.txt.gz", gzip.compress(b"hello " * 999, mtime=0)[:30], "Cannot read"),
         ("a.txt", b"\x01\x02\0\0", "not plain text"),
         ("a.txt", b"123 456", "no words"),
         ("a.docx", b"PK", "Save it as txt"),

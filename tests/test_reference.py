@@ -66,3 +66,9 @@ def test_the_readme_gives_the_reference_verdicts():
 def test_the_summary_of_human_data_is_up_to_date():
     semrep.run("human_data", out="run")
     assert_same_table("run/claims.csv", REFERENCE / "human_data.csv")
+
+
+@pytest.mark.mirror
+def test_the_corpus_has_the_phrases_as_often_as_the_docs_say():
+    adjacent = semrep.train_hal("reference", window=1)
+    assert adjacent.window_counts(["ran", "ran"], ["color", "horse"]).tolist() == [1, 7]

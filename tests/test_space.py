@@ -25,6 +25,9 @@ def test_batches_equal_one_at_a_time(seed):
     np.testing.assert_allclose(
         space.cosine_matrix(first, second), 1 - cdist(a, b, "cosine"), atol=1e-12
     )
+    words = space.words[:9]
+    singly = [[space.similarity(one, other) for other in words] for one in words]
+    np.testing.assert_allclose(singly, space.cosine_matrix(words), atol=1e-12)
     scaled = 666 * a / np.linalg.norm(a, axis=1, keepdims=True)
     for r in (1, 2, 3):
         np.testing.assert_allclose(

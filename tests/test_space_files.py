@@ -9,9 +9,8 @@ import pytest
 from helpers import ROOT, random_space, topic_texts
 
 import semrep
-from semrep.models import train
 from semrep.spaces import file as space_file
-from semrep.spaces import packing
+from semrep.spaces import packing, train
 
 MAKERS = {
     "lsa": lambda: semrep.train_lsa(topic_texts(), 10),

@@ -56,7 +56,7 @@ def test_correlations(rng):
     assert stats.correlation(x, y.round(), ranks=True).estimate == pytest.approx(
         scipy_stats.spearmanr(x, y.round()).statistic
     )
-    fit = formulas.ols("y ~ x + z", {"x": x, "y": y, "z": z}).fit()
+    fit = formulas.ols("y ~ x + z", pd.DataFrame({"x": x, "y": y, "z": z})).fit()
     t = fit.tvalues["x"]
     assert stats.partial_correlation(x, y, pd.DataFrame({"z": z})).estimate == pytest.approx(
         t / np.sqrt(t**2 + fit.df_resid)

@@ -96,6 +96,8 @@ def test_in_a_group_an_option_applies_to_the_studies_that_use_it():
 
 @pytest.mark.parametrize("how", ["executor=cores", "executor=submitit submitit.cluster=local"])
 def test_executors_agree_and_train_a_shared_space_once(how, cli, corpus):
+    if "submitit" in how:
+        pytest.importorskip("submitit", reason="needs the slurm extra")
     Path("s.csv").write_text("singular,plural\nshark,trout\nhawk,robin\nlaw,jail\nhorse,barn\n")
     command = (
         "sweep",

@@ -28,7 +28,7 @@ class Serving(Options):
 @takes(SpaceOptions, Saving)
 def train(words: list[str], options: SpaceOptions, saving: Saving) -> None:
     from semrep.corpus.source import Corpus
-    from semrep.models import train as training
+    from semrep.spaces import train as training
 
     no_words(words, "corpus=my_texts")
     if options.space not in BUNDLED:
@@ -60,7 +60,7 @@ def train(words: list[str], options: SpaceOptions, saving: Saving) -> None:
 
 @takes(SpaceOptions, OutputOptions)
 def export(words: list[str], options: SpaceOptions, output: OutputOptions) -> None:
-    from semrep.formats.export import export as export_vectors
+    from semrep.spaces.export import export as export_vectors
 
     no_words(words, "space=lsa")
     if not output.out:

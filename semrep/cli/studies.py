@@ -1,6 +1,7 @@
 """semrep run, sweep and compare."""
 
 from collections.abc import Sequence
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from semrep.cli import arguments
@@ -84,7 +85,7 @@ def run(given: Sequence[str]) -> int:
         if len(result.dropped)
         else ""
     )
-    print(f"\n{wording.tally(claims)}{dropped}\nReport: {result.folder}/report.html")
+    print(f"\n{fill(wording.tally(claims) + dropped, 80)}\nReport: {result.folder}/report.html")
     return 0
 
 

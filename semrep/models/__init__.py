@@ -1,1 +1,1 @@
-"""From a tokenised corpus to a HAL or LSA space."""
+"""From a tokenised corpus to HAL's counts or LSA's vectors."""

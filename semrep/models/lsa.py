@@ -9,7 +9,6 @@ from semrep.corpus.scan import LINE, PARAGRAPH, TEXT
 from semrep.errors import SemrepError
 from semrep.models.svd import scaled_singular_vectors
 from semrep.native import compiled
-from semrep.spaces.dense import zero_rounding_noise
 
 # A paragraph or a line this many passages long is not one that a writer meant.
 RUN_ON_PASSAGES = 10
@@ -120,5 +119,4 @@ def word_vectors(
     """`g * U * S`, and the singular values S."""
     vectors, singular_values = scaled_singular_vectors(matrix, dimensions)
     vectors *= weights.astype(np.float32)[:, np.newaxis]
-    zero_rounding_noise(vectors, weights**2)
     return vectors, singular_values

@@ -11,7 +11,6 @@ from semrep.formats.write import write_table
 from semrep.report import wording
 from semrep.report.document import Picture, Section, Table, write_document
 from semrep.report.sweep import left_out
-from semrep.runs.comparison import neighbor_tables
 from semrep.study import plots
 
 if TYPE_CHECKING:
@@ -55,7 +54,6 @@ def write_comparison(folder: Path, result: "Sweep", record: dict[str, Any]) -> N
     write_table(result.differences, folder / "differences.csv")
     overview = Table("Verdicts and effects, with 95% intervals.", side_by_side(result), whole=True)
     sections = [Section("Claims", blocks=[overview]), *left_out(result)]
-    neighbors = neighbor_tables(result.plan)
     for entry in result.plan.entries:
         section = Section(entry.title, entry.name, entry.study.source)
         claims = result.claims[result.claims.experiment == entry.name].dropna(subset="ci_low")
@@ -68,10 +66,12 @@ def write_comparison(folder: Path, result: "Sweep", record: dict[str, Any]) -> N
         if len(pairs := result.differences[result.differences.experiment == entry.name]):
             caption = "Space a less space b, with a 95% interval that pairs the same items in both."
             section.blocks.append(Table(caption, pairs.drop(columns="experiment"), "differences"))
-        if entry.name in neighbors:
+        if entry.name in result.neighbors:
             section.blocks.append(
                 Table(
-                    "The neighbours of the study's first words.", neighbors[entry.name], "neighbors"
+                    "The neighbours of the study's first words.",
+                    result.neighbors[entry.name],
+                    "neighbors",
                 )
             )
         sections.append(section)

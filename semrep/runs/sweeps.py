@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +35,9 @@ class Sweep:
         The cells with k > m, and those that raised an error, each with its reason.
     dropped
         The items that some space could not measure, and that every cell therefore left out.
-    differences
-        For a comparison, each claim's paired difference between every two spaces.
+    differences, neighbors
+        For a comparison: each claim's paired difference between every two spaces, and for each
+        study, its first words' neighbours in them.
     """
 
     plan: Plan
@@ -45,6 +46,7 @@ class Sweep:
     failed: pd.DataFrame
     dropped: pd.DataFrame
     differences: pd.DataFrame | None = None
+    neighbors: dict[str, pd.DataFrame] = field(default_factory=dict)
     folder: Path | None = None
 
     @property
@@ -143,6 +145,7 @@ def _evaluate(plan: Plan, folder: Path, compare: bool) -> Sweep:
         pd.DataFrame(failed),
         pd.DataFrame(left_out, columns=["experiment", "table", "row", "reason"]),
         comparison.differences(rows) if compare else None,
+        comparison.neighbor_tables(plan) if compare else {},
     )
 
 

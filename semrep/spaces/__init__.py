@@ -1,1 +1,1 @@
-"""Semantic spaces: their interface, their files and their cache."""
+"""Semantic spaces: their interface, and training, storing and finding them."""

@@ -259,10 +259,16 @@ class Space(ABC):
 
     def neighbors(self, text: str, n: int = 20, min_frequency: int = 0) -> "pd.DataFrame":
         """The nearest words, with `cosine`, `distance` and `frequency`. A word itself is first."""
-        from semrep.queries import neighbors
+        ids, cosines = self.neighborhoods(self.term(text), n, min_frequency)
+        return self.neighbor_table(ids[0], cosines[0])
 
-        self.term(text)
-        return neighbors(self, [text], n, min_frequency).drop(columns=["query", "rank", "note"])
+    def neighbor_table(self, ids: np.ndarray, cosines: np.ndarray) -> "pd.DataFrame":
+        import pandas as pd
+
+        words = [self.words[i] for i in ids.tolist()]
+        frequencies = np.nan if self.frequencies is None else self.frequencies[ids]
+        measures = {"cosine": cosines, "distance": euclidean(cosines), "frequency": frequencies}
+        return pd.DataFrame({"word": words, **measures})
 
     def save(
         self, path: str | os.PathLike[str], *, overwrite: bool = False, compact: bool = False

@@ -103,7 +103,7 @@ class SpaceSource:
             return self.given.content_hash
         if self._path:
             return digest_files([self._path])
-        from semrep.models.train import training_key
+        from semrep.spaces.train import training_key
 
         return str(training_key(self._model, self._corpus, self._training))
 
@@ -128,10 +128,10 @@ class SpaceSource:
         if self._path and file.is_space_file(self._path):
             return file.read(self._path)
         if path := self._path:
-            from semrep.formats.vectors import IMPORT_VERSION, import_vectors
+            from semrep.spaces.imported import IMPORT_VERSION, import_vectors
 
             return cached(digest(IMPORT_VERSION, self.base_key), lambda: import_vectors(path))
-        from semrep.models.train import train
+        from semrep.spaces.train import train
 
         fewest = self.options.lsa.dimensions or DEFAULT_DIMENSIONS
         return cached(

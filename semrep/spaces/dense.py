@@ -9,7 +9,7 @@ import numpy as np
 from semrep import parallel
 from semrep.errors import SemrepError
 from semrep.spaces.base import Space
-from semrep.spaces.measures import Terms, Texts
+from semrep.spaces.measures import DECIMALS, Terms, Texts
 
 _ROWS_IN_CACHE = 512
 _WORDS_WORTH_A_LOOP = 24
@@ -85,6 +85,14 @@ class DenseSpace(Space):
 
         parallel.each(fill, parallel.balanced(offsets, 1 + len(ids) // (4 * _ROWS_IN_CACHE)))
         return dots
+
+    def similarity(self, a: str, b: str) -> float:
+        # People call this in loops, where setting up a batch of one costs twenty times the product.
+        first, second = self.vocabulary.known.get(a), self.vocabulary.known.get(b)
+        if first is None or second is None:
+            return super().similarity(a, b)
+        dot = self.matrix[first].astype(float).dot(self.matrix[second])
+        return round(float(dot / (self.word_lengths[first] * self.word_lengths[second])), DECIMALS)
 
     def cross_dots(self, terms: Terms, ids: np.ndarray | None = None) -> np.ndarray:
         if ids is None:

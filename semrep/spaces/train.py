@@ -11,7 +11,7 @@ from semrep.models import hal
 from semrep.options import DEFAULT_DIMENSIONS, SpaceOptions
 from semrep.progress import log
 from semrep.spaces.base import Space
-from semrep.spaces.dense import DenseSpace
+from semrep.spaces.dense import DenseSpace, zero_rounding_noise
 from semrep.spaces.hal import HalSpace
 from semrep.storage import digest
 
@@ -54,6 +54,7 @@ def train(model: str, corpus: Corpus, options: SpaceOptions, fewest: int | None 
             f"for {fewest or wanted} dimensions. Use lsa.dimensions={min(matrix.shape)} or less."
         )
     vectors, values = lsa.word_vectors(matrix, weights, min(wanted, *matrix.shape))
+    zero_rounding_noise(vectors, weights**2)
     provenance |= {
         "passages": passages,
         "passage_words": options.lsa.passage_words,
