@@ -114,12 +114,12 @@ class DenseSpace(Space):
     def element_variances(self) -> np.ndarray:
         return self.matrix.var(axis=0, dtype=float)
 
-    def _with(self, matrix: np.ndarray) -> "DenseSpace":
-        provenance = self.provenance | {"dimensions": matrix.shape[1]}
+    def _with(self, matrix: np.ndarray, kept: str) -> "DenseSpace":
+        provenance = self.provenance | {kept: matrix.shape[1]}
         return DenseSpace(self.words, matrix, self.frequencies, provenance)
 
     def reduced(self, elements: int) -> "DenseSpace":
-        return self._with(self.matrix[:, np.sort(self.most_variable(elements))])
+        return self._with(self.matrix[:, np.sort(self.most_variable(elements))], "elements")
 
     def first(self, dimensions: int) -> "DenseSpace":
         """The space of the first dimensions, which for LSA is the one trained with that many."""
@@ -132,7 +132,7 @@ class DenseSpace(Space):
             return self
         matrix = self.matrix[:, :dimensions].copy()
         zero_rounding_noise(matrix, self.word_lengths)
-        return self._with(matrix)
+        return self._with(matrix, "dimensions")
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {"vectors": self.matrix}

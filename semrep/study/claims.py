@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from math import isnan, nan
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from semrep.errors import SemrepError, UntestableError
 from semrep.stats.effect import Effect
 from semrep.study.definition import PUBLISHED, Claim, needs
+from semrep.study.examples import Lookup
 from semrep.study.stimuli import SOURCE, USER, main_source
 from semrep.study.trial import Trial
 from semrep.verdicts import verdict
@@ -39,43 +39,6 @@ BLANK_ROW: dict[str, Any] = {
 }
 
 
-class _Lookup:
-    """The `example` supply. `example("horse ran", "gallop", measure="centroid", m=50)` gives one
-    value; a list as the last key gives one for each. It notes which rows and options it used."""
-
-    def __init__(self, trial: Trial, published: bool = False) -> None:
-        self.trial, self.published = trial, published
-        self.table = "examples" if "examples" in trial.setup.stimuli else "items"
-        self.rows: list[int] = []
-        self.fixed: set[str] = set()
-
-    def __call__(self, *key: Any, measure: str = "predication", **changes: Any) -> Any:
-        if isinstance(key[-1], list | tuple):
-            values = [self(*key[:-1], last, measure=measure, **changes) for last in key[-1]]
-            return np.array(values)
-        setup = self.trial.setup
-        stimuli = setup.stimuli[self.table].table
-        matches = [
-            stimuli[c].to_numpy() == k for c, k in zip(self.trial.study.key, key, strict=False)
-        ]
-        found = stimuli.index[np.all(matches, axis=0)]
-        if found.empty:
-            raise SemrepError(f"The stimuli of {setup.entry.name} have no example {key}.")
-        row = min(found, key=setup.dropped[self.table].__contains__)
-        self.rows.append(row)
-        self.fixed |= set(changes)
-        if self.published:
-            value = stimuli.at[row, PUBLISHED + measure] if PUBLISHED + measure in stimuli else nan
-            if changes or isnan(value):
-                raise UntestableError("The paper prints no value.")
-            return value
-        if row in setup.dropped[self.table]:
-            raise UntestableError(
-                f"The example cannot be used: {setup.missing(self.table, [row])}."
-            )
-        return self.trial.at(changes).measured(self.table).at[row, measure]
-
-
 def _on_published(trial: Trial, claim: Claim, rows: pd.Index) -> Effect | None:
     """The same test on the values that the paper prints."""
     if (
@@ -87,7 +50,7 @@ def _on_published(trial: Trial, claim: Claim, rows: pd.Index) -> Effect | None:
     table = trial.setup.stimuli["items"].table.loc[rows]
     table = table.rename(columns=lambda name: name.removeprefix(PUBLISHED))
     try:
-        return trial.call(claim.function, items=lambda: table, example=lambda: _Lookup(trial, True))
+        return trial.call(claim.function, items=lambda: table, example=lambda: Lookup(trial, True))
     except UntestableError:
         return None
 
@@ -123,46 +86,65 @@ def _once(compute: Any, trial: Trial, claim: Claim, rows: pd.Index, *key: str) -
     return remembered[name]
 
 
-def _tested(trial: Trial, claim: Claim, rows: pd.Index) -> dict[str, Any]:
-    row, setup = BLANK_ROW | _once(_published, trial, claim, rows), trial.setup
-    lookup, kept, fixed = _Lookup(trial), trial.kept(rows), set(claim.at)
-    effect = None
-    try:
-        effect = trial.apply(claim, kept, example=lambda: lookup)
-    except UntestableError as error:
-        missing = "" if lookup.rows else setup.missing("items", rows)
-        said = not missing or missing in str(error) or (claim.only and str(error) == claim.only[1])
-        row["reason"] = str(error) if said else f"{error} Dropped: {missing}."
-    table, used = (lookup.table, pd.Index(lookup.rows).unique()) if lookup.rows else ("items", rows)
-    if not lookup.rows and not {"items", "remeasure"} & set(needs(claim.function)):
+def _items_used(
+    trial: Trial, claim: Claim, rows: pd.Index, lookup: Lookup
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The usable items that the claim rests on, and the columns that describe them."""
+    table, used = "items", rows
+    if lookup.rows:
+        table, used = lookup.table, pd.Index(lookup.rows).unique()
+    elif not {"items", "remeasure"} & set(needs(claim.function)):
         used = rows[:0]  # the claim is about the space itself
-    usable = setup.usable[table]
+    usable = trial.setup.usable[table]
     items = usable if used.equals(usable.index) else usable.loc[used[used.isin(usable.index)]]
-    sources = setup.stimuli[table].table[SOURCE][used] if items.empty else items[SOURCE]
-    row |= {
+    sources = trial.setup.stimuli[table].table[SOURCE][used] if items.empty else items[SOURCE]
+    return items, {
         SOURCE: main_source(sources) if len(used) else _own_source(trial),
         "dropped": len(used) - len(items),
         "unreliable": int(items["unreliable"].sum()),
-        "fixed_options": " ".join(sorted(fixed | lookup.fixed)),
+        "fixed_options": " ".join(sorted({*claim.at, *lookup.fixed})),
     }
-    if effect is None:
-        return row
-    if not isinstance(effect, Effect):
-        raise SemrepError(f"The claim {claim.name} must return an effect from semrep.stats.")
-    whole = _result(effect, claim, row["published"])
-    row |= whole | {"unit": effect.unit, "p": effect.p, "our_result": effect.summary}
-    row |= {"method": effect.method, "leave_outs": effect.leave_outs}
 
+
+def _reason(error: UntestableError, claim: Claim, missing: str) -> str:
+    """Why a claim is untestable, with any missing words that bear on it."""
+    said = missing in str(error) or (claim.only and str(error) == claim.only[1])
+    return str(error) if said else f"{error} Dropped: {missing}."
+
+
+def _on_subsets(
+    trial: Trial, claim: Claim, items: pd.DataFrame, row: dict[str, Any]
+) -> dict[str, Any]:
+    """The result again without the unreliable items, and on the published ones alone."""
     masks = (~items["unreliable"].to_numpy(bool), items[SOURCE].to_numpy() == "published")
+    columns = {}
     for subset, mask in zip(SUBSETS, masks, strict=True):
-        result = whole if mask.all() else _RESULT
-        if mask.any() and not mask.all() and not lookup.rows:
+        result = row if mask.all() else _RESULT
+        if mask.any() and not mask.all() and "example" not in needs(claim.function):
             try:
                 result = _result(trial.apply(claim, items.index[mask]), claim, row["published"])
             except UntestableError:
                 result = _RESULT | {"n": int(mask.sum())}
-        row |= {f"{name}_{subset}": value for name, value in result.items()}
-    return row
+        columns |= {f"{name}_{subset}": result[name] for name in _RESULT}
+    return columns
+
+
+def _tested(trial: Trial, claim: Claim, rows: pd.Index) -> dict[str, Any]:
+    row, lookup = BLANK_ROW | _once(_published, trial, claim, rows), Lookup(trial)
+    try:
+        effect = trial.apply(claim, trial.kept(rows), example=lambda: lookup)
+    except UntestableError as error:
+        row["reason"] = _reason(
+            error, claim, "" if lookup.rows else trial.setup.missing("items", rows)
+        )
+        return row | _items_used(trial, claim, rows, lookup)[1]
+    if not isinstance(effect, Effect):
+        raise SemrepError(f"The claim {claim.name} must return an effect from semrep.stats.")
+    items, described = _items_used(trial, claim, rows, lookup)
+    row |= described | _result(effect, claim, row["published"])
+    row |= {"unit": effect.unit, "p": effect.p, "our_result": effect.summary}
+    row |= {"method": effect.method, "leave_outs": effect.leave_outs}
+    return row | _on_subsets(trial, claim, items, row)
 
 
 def claim_rows(trial: Trial) -> Iterator[dict[str, Any]]:
@@ -171,26 +153,9 @@ def claim_rows(trial: Trial) -> Iterator[dict[str, Any]]:
     for claim in trial.study.claims:
         at = trial.at(claim.at)
         for value, rows in trial.instances(claim):
-            yield (
-                _once(_tested, at, claim, rows, at.key)
-                | where
-                | {
-                    "claim": claim.name
-                    if value is None
-                    else f"{claim.name}_{value.replace(' ', '_')}",
-                    "statement": claim.worded(value),
-                    "primary": claim.primary,
-                }
-            )
-    if trial.is_papers_own:
-        for name, (statement, reason) in trial.study.untestables.items():
-            yield (
-                BLANK_ROW
-                | where
-                | {
-                    "claim": name,
-                    "statement": statement,
-                    "reason": reason,
-                    SOURCE: _own_source(trial),
-                }
-            )
+            name = claim.name if value is None else f"{claim.name}_{value.replace(' ', '_')}"
+            about = {"claim": name, "statement": claim.worded(value), "primary": claim.primary}
+            yield _once(_tested, at, claim, rows, at.key) | where | about
+    for name, (statement, reason) in trial.study.untestables.items() if trial.is_papers_own else ():
+        about = {"claim": name, "statement": statement, "reason": reason}
+        yield BLANK_ROW | where | about | {SOURCE: _own_source(trial)}
