@@ -117,7 +117,7 @@ def _on_subsets(
 ) -> dict[str, Any]:
     """The result again without the unreliable items, and on the published ones alone."""
     masks = (~items["unreliable"].to_numpy(bool), items[SOURCE].to_numpy() == "published")
-    columns = {}
+    columns: dict[str, Any] = {}
     for subset, mask in zip(SUBSETS, masks, strict=True):
         result = row if mask.all() else _RESULT
         if mask.any() and not mask.all() and "example" not in needs(claim.function):
