@@ -122,9 +122,7 @@ def baselines(items: pd.DataFrame) -> pd.DataFrame:
     return sentences.baseline_table(items, "to_appropriate", "to_inappropriate", items.homonym)
 
 
-@study.table("The worked examples.")
-def worked_examples(examples: pd.DataFrame) -> pd.DataFrame:
-    return sentences.beside(examples, "sentence", "landmark", "predication", "centroid", "selected")
+study.table("The worked examples.")(sentences.worked_examples)
 
 
 @study.figure(

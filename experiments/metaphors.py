@@ -177,9 +177,7 @@ def baselines(items: pd.DataFrame) -> pd.DataFrame:
     return sentences.baseline_table(items, "to_relevant", "to_irrelevant", items.predicate)
 
 
-@study.table("The worked examples.")
-def worked_examples(examples: pd.DataFrame) -> pd.DataFrame:
-    return sentences.beside(examples, "sentence", "landmark", "predication", "centroid", "selected")
+study.table("The worked examples.")(sentences.worked_examples)
 
 
 @study.figure("'lawyer' and 'My lawyer is a shark' against the landmarks.", inches=(6.5, 4.4))

@@ -192,7 +192,7 @@ def table_1(space: Space, options: PredicationOptions) -> pd.DataFrame:
 @study.table("Cosines of 'ran' and its two sentences with the landmarks.")
 def table_2(examples: pd.DataFrame) -> pd.DataFrame:
     rows = examples[examples.sentence.isin(["ran", HORSE, COLOR])]
-    return sentences.beside(rows, "sentence", "landmark", "predication", "centroid", "selected")
+    return sentences.worked_examples(rows)
 
 
 @study.table("Predication and its baselines.")
@@ -203,7 +203,7 @@ def baselines(items: pd.DataFrame) -> pd.DataFrame:
 @study.table("The values of Figures 2 to 4.")
 def worked_examples(examples: pd.DataFrame) -> pd.DataFrame:
     rows = examples[~examples.sentence.isin(["ran", HORSE, COLOR])]
-    return sentences.beside(rows, "sentence", "landmark", "predication", "centroid", "selected")
+    return sentences.worked_examples(rows)
 
 
 @study.table("Each comparison, with the selected words.")

@@ -204,9 +204,9 @@ class Space(ABC):
     def distances(self, a: Texts, b: Texts, r: float = 2) -> np.ndarray:
         """The Minkowski distance of each text in `a` from its partner in `b`, at length 666."""
         r = DistanceOptions().changed({"r": r}).r
-        a, b = self._paired(a, b)
         if r == 2:
             return euclidean(self.cosines(a, b))
+        a, b = self._paired(a, b)
         gaps = self.norms(self._at_hal_length(a) - self._at_hal_length(b), r)
         return np.where(self.lengths(a) * self.lengths(b) > 0, gaps, np.nan)
 

@@ -29,11 +29,16 @@ _DEFAULTS = SpaceOptions().flat()
 _IN_MEMORY: LRUCache[str, Space] = LRUCache(3)
 
 
+def _options_without_training(model: str | None) -> set[str]:
+    """The options that apply to a space that is already made."""
+    return {"space", "hal.elements" if model == "hal" else "lsa.dimensions"}
+
+
 def options_used_by(space: str) -> set[str]:
     """The options that make a difference to this space."""
     if space not in BUNDLED:
         provenance = file.stored_provenance(Path(space).expanduser()) or {}
-        return {"space", "hal.elements" if provenance.get("model") == "hal" else "lsa.dimensions"}
+        return _options_without_training(provenance.get("model"))
     own = {name for name in _DEFAULTS if name.startswith(space[:3] + ".")}
     return {"space", *own, *CorpusOptions.specs()}
 
@@ -119,7 +124,7 @@ class SpaceSource:
 
     def used_options(self) -> set[str]:
         if self.given:
-            return {"space", "hal.elements" if self.given.model == "hal" else "lsa.dimensions"}
+            return _options_without_training(self.given.model)
         return options_used_by(self.options.space)
 
     def _base(self) -> Space:

@@ -115,6 +115,11 @@ def beside(items: pd.DataFrame, *names: str) -> pd.DataFrame:
     return table.loc[:, (table.notna() & (table != "")).any()]
 
 
+def worked_examples(examples: pd.DataFrame) -> pd.DataFrame:
+    """The table for LANDMARK_COLUMNS."""
+    return beside(examples, "sentence", "landmark", "predication", "centroid", "selected")
+
+
 def effect_cells(effect: Effect, name: str = "") -> dict[str, Any]:
     """An effect as cells of a table, headed by its unit unless a name is given."""
     low, high = effect.interval
